@@ -1,0 +1,1 @@
+"""The model packs that are installed with the package."""

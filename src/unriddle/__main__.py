@@ -1,0 +1,5 @@
+"""`python -m unriddle` is the `unriddle` command."""
+
+from unriddle.cli.main import main
+
+main()

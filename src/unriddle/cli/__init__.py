@@ -1,0 +1,1 @@
+"""Arguments, JSON and the terminal."""

@@ -1,0 +1,144 @@
+"""The command line's grammar and help."""
+
+import argparse
+from typing import Any, NoReturn, get_args
+
+from unriddle import __version__
+from unriddle.errors import InputError
+from unriddle.solve.options import DEFAULT_BEAM, Effort, Layout
+from unriddle.text.making import Keep
+
+COMMANDS = {
+    "decode": (
+        "break a substitution cipher",
+        ['decode "Uryyb, jbeyq!"', "decode -f puzzle.txt --top 3 --clue Q=t", 'decode -f numbers.txt --crib "at dawn"'],
+    ),
+    "unshuffle": ("put the letters of each word back in order", ['unshuffle "ehT cikuq nwrob xfo"']),
+    "fill": ("predict each _ in a text", ['fill "a monad is _ust a monoid in"']),
+    "encode": ("make a cipher", ['encode "Meet me at noon." --seed 7', "encode -f story.txt --homophonic"]),
+    "shuffle": ("shuffle the letters of each word", ['shuffle "Call me Ishmael." --keep ends']),
+    "batch": ("answer JSON Lines requests in order, on all cores", ["batch < requests.jsonl > answers.jsonl"]),
+    "train": (
+        "build a model pack from text files",
+        [
+            "train de.txt.xz --out de",
+            "train book.txt --from en --out my-book",
+            "train corpus/*.xz --out big --minutes 60",
+        ],
+    ),
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}; see {self.prog} --help")
+
+
+def _text(parser: argparse.ArgumentParser) -> None:
+    source = parser.add_mutually_exclusive_group()
+    source.add_argument("text", nargs="?", metavar="TEXT", help="the text; by default, standard input")
+    source.add_argument("-f", "--file", help="read the text from this file")
+
+
+def _seed_and_model(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same output")
+    parser.add_argument("--model", metavar="DIR", help="use this model pack, not the English one")
+
+
+def _solving(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--json", action="store_true", help="print the whole result as JSON")
+    add("--top", type=int, default=1, metavar="N", help="give the N best readings")
+    add("--effort", choices=get_args(Effort), default="normal", help="fast never loads PyTorch; deep searches longer")
+    add("--time-limit", type=float, metavar="SECONDS", help="stop then, with the best so far")
+    add("--lm", metavar="NAME_OR_DIR", help="let a pretrained language model judge close calls")
+    _seed_and_model(parser)
+
+
+def _decoding(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--layout", choices=get_args(Layout), default="auto", help="what is enciphered; by default it finds out")
+    add(
+        "--breakpoint",
+        action=argparse.BooleanOptionalAction,
+        help="the key changes once, or never; by default it finds out",
+    )
+    add("--homophonic", action="store_true", help="several symbols may stand for one letter")
+    add("--clue", action="append", default=[], dest="clues", metavar="QZX=the", help="these symbols are these letters")
+    add("--crib", action="append", default=[], dest="cribs", metavar="WORDS", help="these words occur somewhere")
+
+
+def _unshuffling(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--beam", type=int, default=DEFAULT_BEAM, metavar="N", help="the beam's width; 1 is greedy")
+
+
+def _encoding(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--layout", choices=get_args(Layout), default="auto", help="by default words, or tokens if homophonic")
+    add("--breakpoint", action="store_true", help="change the key at a random place")
+    add("--breakpoint-at", type=int, dest="breakpoint", metavar="OFFSET", help="change the key there")
+    add("--homophonic", action="store_true", help="give common letters several symbols")
+    _seed_and_model(parser)
+
+
+def _shuffling(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--keep", choices=get_args(Keep), help="leave the first letter, or the first and last, in place"
+    )
+    parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same output")
+
+
+def _batching(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-f", "--file", help="read the requests from this file, not standard input")
+
+
+def _training(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("corpus", nargs="+", metavar="CORPUS", help="text files: plain, .gz, .bz2 or .xz")
+    add("--out", required=True, metavar="DIR", help="where the pack goes")
+    add("--force", action="store_true", help="replace the pack that is there")
+    add("--from", dest="base", metavar="PACK", help="adapt this pack to the corpus; en is the installed one")
+    add("--alphabet", metavar="LETTERS", help="the letters; by default, those of the corpus")
+    add("--accents", choices=("fold", "keep"), default="fold", help="read accented letters as plain ones, or keep them")
+    add("--language", default="", metavar="CODE", help="a label for the manifest")
+    add(
+        "--dev",
+        nargs="+",
+        default=[],
+        metavar="FILE",
+        help="text to validate and calibrate on; by default 2%% of the corpus",
+    )
+    add("--word-list", metavar="FILE", help="more words: one a line, then a blank and its share of running text")
+    add("--minutes", type=float, metavar="M", help="train the gap network this long; by default 0, or 0.25 with --from")
+    add(
+        "--speller-minutes", type=float, metavar="M", help="the same for the speller; by default an eighth, or the same"
+    )
+    add("--trials", type=int, default=240, metavar="N", help="ciphers to calibrate on")
+
+
+_SECTIONS = {
+    "decode": (_text, _decoding, _solving),
+    "unshuffle": (_text, _unshuffling, _solving),
+    "fill": (_text, _solving),
+    "encode": (_text, _encoding),
+    "shuffle": (_text, _shuffling),
+    "batch": (_batching, _decoding, _unshuffling, _solving),
+    "train": (_training,),
+}
+
+
+def _examples(examples: list[str]) -> dict[str, Any]:
+    epilog = "examples:\n" + "\n".join(f"  unriddle {example}" for example in examples)
+    return {"epilog": epilog, "formatter_class": argparse.RawDescriptionHelpFormatter, "allow_abbrev": False}
+
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    firsts = [examples[0] for _, examples in COMMANDS.values()]
+    parser = _Parser(prog="unriddle", description="Get scrambled text back.", **_examples(firsts))
+    parser.add_argument("--version", action="version", version=f"unriddle {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, (job, examples) in COMMANDS.items():
+        command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.", **_examples(examples))
+        for section in _SECTIONS[name] if name in arguments[:1] else ():
+            section(command)
+    return parser.parse_args(arguments or ["--help"])

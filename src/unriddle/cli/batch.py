@@ -1,0 +1,109 @@
+"""`unriddle batch`: JSON Lines in and out, in order, each answered as soon as it and those before it are done."""
+
+import io
+import json
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import fields, replace
+from queue import Queue
+from threading import Thread
+from typing import Any
+
+from unriddle import api
+from unriddle.cli.process import answer
+from unriddle.errors import InputError
+from unriddle.lm.pack import open_pack
+from unriddle.solve.options import MAX_CHARACTERS, Options
+from unriddle.solve.work import cores, work_alone
+from unriddle.text.files import to_text
+
+LONGEST_LINE = 6 * MAX_CHARACTERS + 100_000  # a character can take six to escape
+WAITING_A_CORE = 32  # so that one slow record does not leave the other cores idle
+LONG_LINE = 100_000  # one of these waits for room of its own, to bound memory
+FLAGS_ONLY = ("model", "lm")
+
+_KEYS = {field.name for field in fields(Options)}
+
+
+def _lines(path: str | None) -> Iterator[tuple[int, str]]:
+    """The numbered lines that are not blank."""
+    try:
+        with open(0 if path in (None, "-") else str(path), "rb") as raw:  # noqa: PTH123
+            encoding = json.detect_encoding(raw.peek(4)[:4])
+            text = io.TextIOWrapper(raw, encoding, errors="surrogateescape")
+            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
+                if len(line) == LONGEST_LINE:
+                    raise InputError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters")
+                if line.strip():
+                    yield number, line
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot read {path or 'standard input'}: {getattr(error, 'strerror', error)}") from error
+
+
+def _refuse(constant: str) -> None:
+    raise ValueError(f"{constant} is not a JSON value")
+
+
+def _request(number: int, line: str) -> dict[str, Any]:
+    if not line.isascii():
+        line = to_text(line.encode(errors="surrogateescape"), f"line {number}")
+    try:
+        request = json.loads(line, parse_constant=_refuse)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"line {number} is not JSON: {getattr(error, 'msg', error)}") from error
+    if not isinstance(request, dict):
+        raise InputError(f'line {number} is not a JSON object such as {{"text": "..."}}')
+    return request
+
+
+def _reply(number: int, line: str, defaults: Options) -> tuple[str, bool]:
+    """The answer to a line, and whether it failed."""
+    record: dict[str, Any] = {}
+    try:
+        request = _request(number, line)
+        if "id" in request:
+            record["id"] = request.pop("id")
+        if "text" not in request:
+            raise InputError(f'line {number} has no "text"')
+        task, text = request.pop("task", "decode"), request.pop("text")
+        settings = {key.replace("-", "_"): value for key, value in request.items()}
+        for key in settings:
+            if key in FLAGS_ONLY or key not in _KEYS:
+                raise InputError(
+                    f"{key!r} is only a flag: use --{key}" if key in FLAGS_ONLY else f"unknown key {key!r:.40}"
+                )
+        record |= api.run(task, text, replace(defaults, **settings)).record()
+    except Exception as error:  # one record never stops the batch
+        record["error"] = str(error) if isinstance(error, InputError) else f"failed: {error!r}"
+    return json.dumps(record, ensure_ascii=False), "error" in record
+
+
+def serve(path: str | None, defaults: Options) -> int:
+    """Answer every line. Returns the exit status."""
+    open_pack(defaults.model).scorer  # noqa: B018  (a bad pack or model is one complaint, not one a record)
+    api.load_referee(defaults)
+    waiting: Queue[Future[tuple[str, bool]] | Exception | None] = Queue(WAITING_A_CORE * cores())
+    workers = ThreadPoolExecutor(cores(), initializer=work_alone)
+
+    def read() -> None:
+        long_ones: list[Future[tuple[str, bool]]] = []
+        try:
+            for number, line in _lines(path):
+                waiting.put(reply := workers.submit(_reply, number, line, defaults))
+                if len(line) > LONG_LINE:
+                    long_ones.append(reply)
+                    if len(long_ones) == cores():
+                        long_ones.pop(0).result()
+            waiting.put(None)
+        except Exception as error:
+            waiting.put(error)
+
+    Thread(target=read, daemon=True).start()
+    failed = False
+    while (reply := waiting.get()) is not None:
+        if isinstance(reply, Exception):
+            raise reply
+        line, bad = reply.result()
+        answer(line)
+        failed |= bad
+    return int(failed)

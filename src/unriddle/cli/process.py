@@ -1,0 +1,79 @@
+"""How a command meets the process around it: its streams, signals and exit status."""
+
+import os
+import signal
+import sys
+from collections.abc import Callable
+from typing import NoReturn
+
+from unriddle.errors import InputError
+from unriddle.solve.options import MAX_CHARACTERS
+from unriddle.text.files import to_text
+
+MAX_BYTES = 4 * MAX_CHARACTERS + 4
+INTERRUPTED = 130
+
+# Control characters, and those that reorder a line, as the signs that Unicode has for them.
+_HARMLESS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n"} | dict.fromkeys(
+    [*range(0x7F, 0xA0), *range(0x202A, 0x202F), *range(0x2066, 0x206A)], 0xFFFD
+)
+
+
+def harmless(text: str) -> str:
+    """A text of the same length that a terminal only shows."""
+    return text.replace("\r\n", " \n").translate(_HARMLESS)
+
+
+def say(message: str) -> None:
+    """One line on standard error."""
+    print(harmless(message).replace("\n", " "), file=sys.stderr)
+
+
+def answer(text: str) -> None:
+    print(harmless(text) if sys.stdout.isatty() else text, flush=True)
+
+
+def without_line_end(text: str) -> str:
+    return text.removesuffix("\n").removesuffix("\r")
+
+
+def read_text(argument: str | None, path: str | None) -> str:
+    """The text from the command line, a file, or standard input."""
+    name = "the text" if argument is not None else "standard input" if path in (None, "-") else path
+    if argument is None:
+        if path is None and os.isatty(0):
+            raise InputError("give the text as an argument, with -f FILE, or on standard input")
+        try:
+            with open(0 if path in (None, "-") else str(path), "rb") as file:  # noqa: PTH123
+                data = file.read(MAX_BYTES + 1)
+        except OSError as error:
+            raise InputError(f"cannot read {name}: {error.strerror}") from error
+        if len(data) > MAX_BYTES:
+            raise InputError(f"{name} is longer than the limit of {MAX_CHARACTERS:,} characters")
+        argument = without_line_end(to_text(data, str(name)))
+    if not argument.strip():
+        raise InputError(f"{name} is empty")
+    return argument
+
+
+def run_and_exit(name: str, command: Callable[[], int]) -> NoReturn:
+    """Run a command, turn whatever it raises into one line, and leave without the slow teardown of PyTorch."""
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    status = 1
+    try:
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+        try:
+            status = command()
+        except SystemExit as leaving:
+            status = int(leaving.code or 0)
+        sys.stdout.flush()
+    except InputError as error:
+        say(f"{name}: {error}")
+        status = 2
+    except KeyboardInterrupt:
+        status = INTERRUPTED
+    except Exception as error:
+        say(f"{name}: {getattr(error, 'strerror', None) or repr(error)}")
+        status = 1
+    finally:
+        os._exit(status)

@@ -1,0 +1,15 @@
+"""The function that the grader of MIT's 6.7800 course calls."""
+
+import re
+
+from unriddle import api
+from unriddle.errors import InputError
+from unriddle.solve.options import check_text
+
+
+def decode(ciphertext: str, has_breakpoint: bool) -> str:
+    """The plaintext, symbol for symbol. The ciphertext may hold only a-z, spaces and periods."""
+    check_text(ciphertext)
+    if stray := re.search(r"[^a-z .]", ciphertext):
+        raise InputError(f"{stray[0]!r} at position {stray.start()}, counting from 0, is not a-z, space or period")
+    return api.decode(ciphertext, layout="course", breakpoint=bool(has_breakpoint)).plaintext

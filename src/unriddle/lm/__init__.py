@@ -1,0 +1,1 @@
+"""Scoring: character and word n-grams, the networks, and the pack that holds them."""

@@ -1,0 +1,33 @@
+"""The lexicon's words, found by their letters in any order."""
+
+import zlib
+from array import array
+from collections.abc import Sequence
+from itertools import accumulate
+
+WORDS_A_BUCKET = 6
+
+
+def _bucket(letters: bytes, buckets: int) -> int:
+    return zlib.crc32(bytes(sorted(letters))) % buckets
+
+
+def index(words: Sequence[bytes], space: int) -> tuple[bytes, "array[int]"]:
+    """The two tables of `Anagrams`: the words, bucket by bucket, each ending in a space; and the buckets' offsets."""
+    buckets = [bytearray() for _ in range(len(words) // WORDS_A_BUCKET + 1)]
+    for word in words:
+        buckets[_bucket(word, len(buckets))] += word + bytes([space])
+    return b"".join(buckets), array("I", accumulate(map(len, buckets), initial=0))
+
+
+class Anagrams:
+    def __init__(self, words: memoryview, starts: memoryview, space: int) -> None:
+        if len(starts) < 8 or len(starts) % 4:
+            raise ValueError("a table has the wrong size")
+        self.words, self.starts, self.space = words, starts.cast("I"), bytes([space])
+
+    def find(self, letters: bytes) -> list[bytes]:
+        """The words that have exactly these letters."""
+        at, wanted = _bucket(letters, len(self.starts) - 1), sorted(letters)
+        bucket = bytes(self.words[self.starts[at] : self.starts[at + 1]]).split(self.space)
+        return [word for word in bucket if len(word) == len(wanted) and sorted(word) == wanted]

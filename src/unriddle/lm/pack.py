@@ -1,0 +1,123 @@
+"""A model pack: a folder of tables that are mapped, checked and used as they lie. See docs/model-packs.md."""
+
+import json
+import math
+import mmap
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from xxhash import xxh3_64_hexdigest
+
+from unriddle.errors import InputError
+from unriddle.lm.anagrams import Anagrams
+from unriddle.lm.scorer import Scorer
+from unriddle.text.alphabet import Alphabet
+
+FORMAT = 1
+MANIFEST = "manifest.json"
+SCORER_TABLES = ("characters", "spelling", "lexicon", "grams")
+
+
+def _finite(text: str) -> float:
+    if not abs(float(text)) < 1e6:
+        raise ValueError(f"the number {text} is out of range")
+    return float(text)
+
+
+class Pack:
+    """Each part is opened, and its checksum compared, when it is first used."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        if not (folder / MANIFEST).is_file():
+            raise InputError(f"{folder} is not a model pack: it has no {MANIFEST}; see --model")
+        with self.reading():
+            self.manifest = json.loads((folder / MANIFEST).read_bytes(), parse_float=_finite, parse_constant=_finite)
+            version = int(self.manifest["format"])
+        if version > FORMAT:
+            raise InputError(f"the model pack {folder} has format {version} and needs a newer unriddle than this one")
+        with self.reading():
+            self.alphabet = Alphabet(self.manifest["letters"])
+            self.weights = {name: [float(x) for x in row] for name, row in self.manifest["weights"].items()}
+            self.networks: dict[str, Any] = dict(self.manifest["networks"])
+            self.typical_cost = float(self.manifest["typical_cost"])
+            for name, entry in self.manifest["files"].items():
+                if Path(name).name != name or (folder / name).stat().st_size != entry["bytes"]:
+                    raise ValueError(f"{name} has the wrong size")
+        self._mapped: dict[str, memoryview] = {}
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """Report whatever goes wrong inside as damage to this pack."""
+        try:
+            yield
+        except (OSError, ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RuntimeError) as error:
+            if isinstance(error, InputError) and str(self.folder) in str(error):
+                raise
+            cause = f"{MANIFEST} lacks {error}" if isinstance(error, KeyError) else str(error).partition("\n")[0]
+            raise InputError(f"the model pack {self.folder} is damaged: {cause}") from error
+
+    def file(self, name: str) -> memoryview:
+        """A file's bytes, from where its data starts."""
+        if name not in self._mapped:
+            with self.reading(), (self.folder / name).open("rb") as file:
+                entry = self.manifest["files"][name]
+                data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+                if xxh3_64_hexdigest(data) != entry["xxh3"]:
+                    raise ValueError(f"{name} does not match its checksum")
+                self._mapped[name] = data[entry["offset"] :]
+        return self._mapped[name]
+
+    def table(self, name: str) -> memoryview:
+        return self.file(f"{name}.npy")
+
+    @cached_property
+    def scorer(self) -> Scorer:
+        with self.reading():
+            return Scorer(
+                self.alphabet.size, {name: self.table(name) for name in SCORER_TABLES}, self.manifest["words"]
+            )
+
+    @cached_property
+    def anagrams(self) -> Anagrams:
+        with self.reading():
+            return Anagrams(self.table("anagram-words"), self.table("anagram-starts"), self.alphabet.space)
+
+    def grid(self, spaced: bool) -> tuple[memoryview, int, int]:
+        """The dense n-gram table of all symbols or of letters alone, how many symbols that is, and its order."""
+        table = self.table("spaced-grid" if spaced else "unspaced-grid")
+        base = self.alphabet.size if spaced else self.alphabet.space
+        with self.reading():
+            order = round(math.log(len(table), base))
+            if base**order != len(table) or not 1 <= order <= 8 or len(table) >> 31:
+                raise ValueError("a table has the wrong size")
+        return table, base, order
+
+
+@lru_cache(maxsize=8)
+def _opened(folder: Path, _stamp: tuple[int, int] | None) -> Pack:
+    return Pack(folder)
+
+
+@lru_cache(maxsize=1)
+def _english() -> Pack:
+    spec = find_spec("unriddle.models")
+    assert spec and spec.submodule_search_locations
+    return Pack(Path(spec.submodule_search_locations[0]) / "en")
+
+
+def open_pack(folder: str | os.PathLike[str] | None) -> Pack:
+    """The pack in a folder, or the English one. It is opened again only if it has been replaced."""
+    if folder is None:
+        return _english()
+    path = Path(folder).absolute()
+    try:
+        status = (path / MANIFEST).stat()
+    except (OSError, ValueError):
+        return _opened(path, None)
+    return _opened(path, (status.st_ino, status.st_mtime_ns))

@@ -1,0 +1,260 @@
+"""The n-gram models as one machine that reads a text a symbol at a time and says what each costs, in nats.
+
+A letter costs what the character model says. When a word ends, most of that is exchanged for the word
+model's cost, so a search sees a cost at every step and ends with the better model's opinion.
+"""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import cython
+from cython.cimports.libc.math import expf, log1pf, logf
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.unriddle.lm.tables import Automaton, Grams, Lexicon, extend
+from cython.cimports.unriddle.lm.types import (
+    MEMORY_SLOTS,
+    NEVER,
+    RARE,
+    TRAITS,
+    Bytes,
+    BytesP,
+    History,
+    HistoryP,
+    MarksP,
+    Memory,
+    MemoryP,
+    State,
+    StateP,
+    Word,
+    WordP,
+    u64,
+)
+
+from unriddle import tuning
+from unriddle.lm import tables
+from unriddle.text import marks as flags
+
+ODDS_STEP = 0.1  # a trait's byte is 128 plus its log-odds in these units
+
+_STEP = cython.declare(cython.float, tables.COST_STEP)
+_UNKNOWN = cython.declare(u64, tables.UNKNOWN_TOKEN)
+_PERIOD = cython.declare(u64, tables.PERIOD_TOKEN)
+_APOSTROPHE = cython.declare(cython.int, flags.APOSTROPHE)
+_CASED = cython.declare(cython.int, flags.CASED)
+_PUNCTUATED = cython.declare(cython.int, flags.PUNCTUATED)
+_MAY_OPEN = cython.declare(cython.int, flags.MAY_OPEN)
+_PLACE_SHIFT = cython.declare(cython.int, flags.PLACE_SHIFT)
+_WORD_WEIGHT = cython.declare(cython.float, tuning.WORD_WEIGHT)
+_MEMORY_SHARE = cython.declare(cython.float, tuning.MEMORY_SHARE)
+_JUNK = cython.declare(cython.float, tuning.JUNK_COST)
+_SUFFIX = cython.declare(cython.float, tuning.SUFFIX_COST)
+_STRAY_APOSTROPHE = cython.declare(cython.float, tuning.STRAY_APOSTROPHE_COST)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _either(first: cython.float, second: cython.float) -> cython.float:
+    """The cost of an event that can come about in two ways."""
+    gap: cython.float = abs(first - second)
+    return min(first, second) - (log1pf(expf(-gap)) if gap < 6 else 0)
+
+
+def forget(memory: MemoryP) -> cython.void:
+    memset(memory.counts, 0, cython.sizeof(memory.counts))
+    memory.total = memory.distinct = 0
+    memory.learning = True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _recalled(memory: MemoryP, word: u64, cost: cython.float) -> cython.float:
+    """A word's cost given that texts repeat themselves."""
+    slot: u64 = (word >> 32) % MEMORY_SLOTS
+    while memory.counts[slot] and memory.words[slot] != word:
+        slot = (slot + 1) % MEMORY_SLOTS
+    count: cython.int = memory.counts[slot]
+    if count:
+        cost = _either(cost, -logf(_MEMORY_SHARE * count / (memory.total + 20)))
+    if memory.learning and (count or memory.distinct < MEMORY_SLOTS * 3 // 4):
+        memory.words[slot], memory.counts[slot] = word, min(count + 1, 0xFFFF)
+        memory.total += 1
+        memory.distinct += count == 0
+    return cost
+
+
+class Scorer:
+    """The character, spelling and word models of one pack. It keeps no state, so threads can share it."""
+
+    def __init__(self, size: int, parts: Mapping[str, Any], facts: Mapping[str, Any]) -> None:
+        self.size, self.space = size, size - 2
+        self.chars, self.spelling = Automaton(parts["characters"], size), Automaton(parts["spelling"], size)
+        self.lexicon, self.grams = Lexicon(parts["lexicon"]), Grams(parts["grams"])
+        self.suffix, self.new_word, self.topic_share = facts["suffix"], facts["new_word"], facts["topic_share"]
+        self.log_letters = math.log(self.space)
+        records: bytes = bytes(facts["unknown"]) + bytes(facts["period"])
+        if len(records) != 2 * cython.sizeof(Word):
+            raise ValueError("a word record has the wrong size")
+        memcpy(cython.address(self.unknown), cython.cast(BytesP, records), cython.sizeof(Word))
+        memcpy(cython.address(self.period), cython.cast(BytesP, records) + cython.sizeof(Word), cython.sizeof(Word))
+        # A trait counts by how much likelier it is for this word than for any word, so it adds no cost on average.
+        for trait in range(TRAITS):
+            weight: cython.float = tuning.TRAIT_WEIGHTS[trait]
+            for present in range(2):
+                scale: cython.float = (1 - 2 * present) * ODDS_STEP
+                usual: cython.float = log1pf(expf(scale * (self.period.traits[trait] - 128)))
+                for odds in range(256):
+                    self.trait_costs[trait][present][odds] = weight * (log1pf(expf(scale * (odds - 128))) - usual)
+        self.begin(cython.address(self.opening), False)
+        self.token_cost(cython.address(self.opening.history), _PERIOD, cython.address(self.period))
+        self.opening.node = self.chars.follow(self.chars.follow(0, self.space + 1), self.space)
+        self.opening.headless = False
+
+    def begin(self, state: StateP, opening: cython.bint) -> cython.void:
+        """Start at the opening of a sentence, or else anywhere, perhaps inside a word."""
+        if opening:
+            state[0] = self.opening
+            return
+        memset(state, 0, cython.sizeof(State))
+        state.spelling_node = self.spelling.follow(0, self.space)
+        state.symbol, state.headless = self.space, True
+
+    def token_cost(self, history: HistoryP, token: u64, record: WordP) -> cython.float:
+        """The trigram cost of a token, which joins the history."""
+        cost: cython.float = history.last_backoff + record.cost * _STEP
+        backoff: cython.float = 0
+        unused: cython.float = 0
+        pair: u64 = extend(history.last, token)
+        if not (history.last and self.grams.find(pair, cython.address(cost), cython.address(backoff))):
+            pair = 0
+        cost += history.pair_backoff
+        if pair and history.pair:
+            self.grams.find(extend(history.pair, token), cython.address(cost), cython.address(unused))
+        history.last, history.last_backoff = token, record.backoff * _STEP
+        history.pair, history.pair_backoff = pair, backoff
+        return cost
+
+    def context_cost(self, history: HistoryP, token: u64, record: WordP, mark: cython.int) -> cython.float:
+        """`token_cost`, allowing for a sentence's end that the text does not show."""
+        if not mark & _MAY_OPEN or history.last == _PERIOD or history.last == 0:
+            return self.token_cost(history, token, record)
+        stopped: History = history[0]
+        through: cython.float = self.token_cost(history, token, record)
+        anew: cython.float = self.token_cost(cython.address(stopped), _PERIOD, cython.address(self.period))
+        if anew > through + 3:
+            return through
+        anew += self.token_cost(cython.address(stopped), token, record)
+        if anew < through:
+            history[0] = stopped
+        return _either(through, anew)
+
+    def marks_cost(self, state: StateP, record: WordP, mark: cython.int) -> cython.float:
+        cost: cython.float = 0
+        if mark & _CASED:
+            cost += self.trait_costs[0][mark & 1][record.traits[0]]
+        if mark & _PUNCTUATED:
+            for trait in range(1, TRAITS - 1):
+                cost += self.trait_costs[trait][mark >> trait & 1][record.traits[trait]]
+            place: cython.int = mark >> _PLACE_SHIFT
+            if not mark & _APOSTROPHE:
+                cost += self.trait_costs[TRAITS - 1][0][record.traits[TRAITS - 1]]
+            elif place == record.apostrophe_place:
+                cost += self.trait_costs[TRAITS - 1][1][record.traits[TRAITS - 1]]
+            elif place != 1 or state.symbol != self.suffix:
+                cost += _STRAY_APOSTROPHE
+        return cost
+
+    def word_cost(self, state: StateP, mark: cython.int, memory: MemoryP) -> cython.float:
+        """The word model's cost for the word that ends here."""
+        history: HistoryP = cython.address(state.history)
+        record: WordP = self.lexicon.find(state.word)
+        cost: cython.float
+        if record and record.backoff != RARE:
+            cost = self.context_cost(history, state.word, record, mark)
+        else:
+            spelled: cython.float = state.by_spelling + self.spelling.cost(state.spelling_node, self.space)
+            cost = self.new_word + _either(spelled, _JUNK + state.length * self.log_letters)
+            if record:
+                cost = _either(cost, record.cost * _STEP)
+            elif state.symbol == self.suffix and state.length > 3:
+                stem: WordP = self.lexicon.find(state.stem)
+                if stem:
+                    cost = _either(cost, _SUFFIX + max(stem.cost * _STEP, 10))
+            cost += self.context_cost(history, _UNKNOWN, cython.address(self.unknown), mark)
+        if self.topic_share > 0:
+            cost -= log1pf(-self.topic_share)
+            if record and record.topic != NEVER:
+                cost = _either(cost, record.topic * _STEP - logf(self.topic_share))
+        if memory:
+            cost = _recalled(memory, state.word, cost)
+        return cost + self.marks_cost(state, record if record else cython.address(self.unknown), mark)
+
+    def step(self, state: StateP, symbol: cython.int, mark: cython.int, memory: MemoryP) -> cython.float:
+        """Read one symbol. `mark` counts only if it ends a word, and `memory` may be NULL."""
+        cost: cython.float = self.chars.cost(state.node, symbol)
+        state.node = self.chars.follow(state.node, symbol)
+        if symbol < self.space:
+            if state.symbol <= self.space:  # a letter straight after a period is no concern of the word model
+                state.by_chars += cost
+            state.by_spelling += self.spelling.cost(state.spelling_node, symbol)
+            state.spelling_node = self.spelling.follow(state.spelling_node, symbol)
+            state.stem, state.word = state.word, extend(state.word, symbol)
+            state.length = min(state.length + 1, 0xFFFF)
+        else:
+            if state.length and not state.headless:
+                by_chars: cython.float = state.by_chars + cost
+                by_words: cython.float = self.word_cost(state, mark, memory)
+                if symbol > self.space:
+                    by_words += self.token_cost(cython.address(state.history), _PERIOD, cython.address(self.period))
+                cost += _WORD_WEIGHT * by_words + (1 - _WORD_WEIGHT) * min(by_chars, by_words + _JUNK) - by_chars
+            state.word = state.stem = state.length = state.headless = 0
+            state.by_chars = state.by_spelling = 0
+            state.spelling_node = self.opening.spelling_node
+        state.symbol = symbol
+        return cost
+
+    def finish(self, state: StateP, mark: cython.int, cut_cost: cython.float, memory: MemoryP) -> cython.float:
+        """End the text: with a whole word or, for `cut_cost`, inside one or after a space."""
+        if state.length == 0:
+            return cut_cost if state.symbol == self.space and cut_cost < 20 else 0
+        stopped: State = state[0]
+        learning: cython.bint = memory != cython.NULL and memory.learning
+        if learning:
+            memory.learning = False
+        full_stop: cython.float = self.step(cython.address(stopped), self.space + 1, mark, memory)
+        return _either(_either(self.step(state, self.space, mark, memory), full_stop), cut_cost)
+
+    def read(
+        self, state: StateP, text: BytesP, marks: MarksP, length: cython.Py_ssize_t, memory: MemoryP
+    ) -> cython.double:
+        total: cython.double = 0
+        for i in range(length):
+            total += self.step(state, text[i], marks[i] if marks else 0, memory)
+        return total
+
+    def check(self, text: bytes) -> None:
+        """Refuse ids that would take a kernel outside a table."""
+        if text.translate(None, bytes(range(self.size))):
+            raise ValueError("a symbol is outside the alphabet")
+
+    def cost(self, text: bytes) -> float:
+        """The cost of a text that opens a sentence."""
+        self.check(text)
+        state = cython.declare(State)
+        memory = cython.declare(Memory)
+        self.begin(cython.address(state), True)
+        forget(cython.address(memory))
+        return self.read(cython.address(state), text, cython.NULL, len(text), cython.address(memory))
+
+    def describe(self, word: Bytes) -> tuple[float, float] | None:
+        """A listed word's cost out of context, and its chance of a capital inside a sentence."""
+        hashed: u64 = 0
+        for i in range(len(word)):
+            hashed = extend(hashed, word[i])
+        record: WordP = self.lexicon.find(hashed)
+        if not record:
+            return None
+        cost = (record.cost + (self.unknown.cost if record.backoff == RARE else 0)) * _STEP
+        return cost, 1 / (1 + math.exp(ODDS_STEP * (128 - record.traits[0])))

@@ -1,0 +1,25 @@
+cimport cython
+from unriddle.lm.types cimport Bytes, NodeP, WordP, u32, u64
+
+cdef u64 extend(u64 prefix, u64 item) noexcept nogil
+
+@cython.final
+cdef class Automaton:
+    cdef Bytes data
+    cdef u32 count
+    cdef Py_ssize_t stride
+    cdef NodeP node(self, u32 at) noexcept nogil
+    cdef float cost(self, u32 at, int symbol) noexcept nogil
+    cdef u32 follow(self, u32 at, int symbol) noexcept nogil
+
+@cython.final
+cdef class Lexicon:
+    cdef Bytes data
+    cdef u64 count
+    cdef WordP find(self, u64 word) noexcept nogil
+
+@cython.final
+cdef class Grams:
+    cdef Bytes data
+    cdef u64 buckets
+    cdef bint find(self, u64 gram, float* cost, float* backoff) noexcept nogil

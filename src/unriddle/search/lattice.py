@@ -1,0 +1,209 @@
+"""A beam through a row of slots, each with a few ways to fill it: shuffled words, or gaps.
+
+It finds the best path and, by a forward and a backward pass, each option's probability.
+"""
+
+from array import array
+from collections.abc import Sequence
+
+import cython
+from cython.cimports.libc.math import exp, log1p
+from cython.cimports.libc.stdlib import qsort
+from cython.cimports.libc.string import memset
+from cython.cimports.unriddle.lm.scorer import Scorer, forget
+from cython.cimports.unriddle.lm.tables import extend
+from cython.cimports.unriddle.lm.types import BytesP, Memory, MemoryP, State, u64
+
+Option = tuple[bytes, float]  # symbol ids, and a cost on top of the models'
+Slot = tuple[Sequence[Option], bytes, int]  # its options, the ids that follow any of them, and the marks of its word
+
+_FAR = cython.declare(cython.double, 1e30)
+
+# `best` is the cost of the best path to a point; `before` and `after` sum over all paths to and from it.
+Point = cython.struct(best=cython.double, before=cython.double, after=cython.double, arc=cython.int)
+Arc = cython.struct(cost=cython.float, source=cython.int, target=cython.int, option=cython.int)
+Tip = cython.struct(best=cython.double, point=cython.int, future=u64, state=State)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _both(first: cython.double, second: cython.double) -> cython.double:
+    return min(first, second) - log1p(exp(-abs(first - second)))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _cheaper(first: cython.p_const_void, second: cython.p_const_void) -> cython.int:
+    a, b = cython.cast(cython.pointer[Tip], first), cython.cast(cython.pointer[Tip], second)
+    return (a.best > b.best) - (a.best < b.best) or a.point - b.point
+
+
+@cython.final
+@cython.cclass
+class _Lattice:
+    scorer: Scorer
+    buffers: list
+    ids: BytesP
+    starts: cython.int[::1]  # of each option in `ids`
+    extras: cython.float[::1]
+    firsts: cython.int[::1]  # each slot's first option
+    marks: cython.int[::1]
+    points: cython.pointer[Point]
+    arcs: cython.pointer[Arc]
+    tips: cython.pointer[Tip]
+    grown: cython.pointer[Tip]
+    table: cython.p_int
+    memory: MemoryP
+    live: cython.int
+    point_count: cython.int
+    arc_count: cython.int
+    width: cython.int
+    scale: cython.float
+    margin: cython.float
+
+    def __init__(self, scorer: Scorer, slots: Sequence[Slot], width: int, scale: float, margin: float) -> None:
+        self.scorer, self.width, self.scale, self.margin, self.buffers = scorer, width, scale, margin, []
+        texts, starts, extras, firsts = [], array("i", [0]), array("f"), array("i", [0])
+        reach, arcs, widest = 1, 1, 1
+        for options, tail, _ in slots:
+            for text, extra in options:
+                texts.append(text + tail)
+                starts.append(starts[len(extras)] + len(text) + len(tail))
+                extras.append(extra)
+            firsts.append(len(extras))
+            arcs, widest = arcs + reach * len(options), max(widest, reach * len(options))
+            reach = min(reach * len(options), width)
+        if not slots or reach < 1:
+            raise ValueError("a slot has no options")
+        joined = b"".join(texts)
+        scorer.check(joined)
+        self.buffers.append(joined)
+        self.ids, self.starts, self.extras, self.firsts = joined, starts, extras, firsts
+        self.marks = array("i", [mark for _, _, mark in slots])
+        self.points = cython.cast(cython.pointer[Point], self.allocate(arcs * cython.sizeof(Point)))
+        self.arcs = cython.cast(cython.pointer[Arc], self.allocate(arcs * cython.sizeof(Arc)))
+        self.tips = cython.cast(cython.pointer[Tip], self.allocate(widest * cython.sizeof(Tip)))
+        self.grown = cython.cast(cython.pointer[Tip], self.allocate(widest * cython.sizeof(Tip)))
+        self.table = cython.cast(cython.p_int, self.allocate(2 * widest * cython.sizeof(cython.int)))
+
+    @cython.cfunc
+    def allocate(self, size: int) -> cython.p_void:
+        self.buffers.append(bytes(size))
+        return cython.cast(cython.p_char, self.buffers[len(self.buffers) - 1])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def arrive(self, tip: cython.pointer[Tip], count: cython.int, cells: u64) -> cython.int:
+        """The number among `grown` of the tip with this one's future; this one, at `count`, if it is the first."""
+        tip.future = extend(extend(tip.state.history.pair or tip.state.history.last, tip.state.word), tip.state.node)
+        cell: u64 = (tip.future >> 32) * cells >> 32
+        while self.table[cell] >= 0 and self.grown[self.table[cell]].future != tip.future:
+            cell = (cell + 1) % cells
+        if self.table[cell] < 0:
+            self.table[cell], tip.point = count, self.point_count
+            self.points[tip.point] = Point(best=_FAR, before=_FAR, after=_FAR, arc=0)
+            self.point_count += 1
+        return self.table[cell]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def cross(self, slot: cython.int) -> cython.void:
+        """Extend every tip by every option of a slot, merge those with one future, and keep the best."""
+        first_arc: cython.int = self.arc_count
+        cells: u64 = 2 * self.live * (self.firsts[slot + 1] - self.firsts[slot])
+        memset(self.table, 0xFF, cells * cython.sizeof(cython.int))
+        count: cython.int = 0
+        for i in range(self.live):
+            source: cython.pointer[Point] = self.points + self.tips[i].point
+            for option in range(self.firsts[slot], self.firsts[slot + 1]):
+                tip: cython.pointer[Tip] = self.grown + count
+                tip.state = self.tips[i].state
+                cost: cython.float = self.extras[option]
+                for at in range(self.starts[option], self.starts[option + 1]):
+                    cost += self.scorer.step(cython.address(tip.state), self.ids[at], self.marks[slot], self.memory)
+                cost *= self.scale
+                met: cython.pointer[Tip] = self.grown + self.arrive(tip, count, cells)
+                count += met == tip
+                target: cython.pointer[Point] = self.points + met.point
+                target.before = _both(target.before, source.before + cost)
+                if source.best + cost < target.best:
+                    target.best = met.best = source.best + cost
+                    target.arc, met.state = self.arc_count, tip.state
+                self.arcs[self.arc_count] = Arc(cost=cost, source=self.tips[i].point, target=met.point, option=option)
+                self.arc_count += 1
+        qsort(self.grown, count, cython.sizeof(Tip), _cheaper)
+        self.tips, self.grown, self.live = self.grown, self.tips, 1
+        while self.live < min(count, self.width) and self.tips[self.live].best < self.tips.best + self.margin:
+            self.live += 1
+        # A path that is dropped still counts against the others, as if it went on like the best.
+        for i in range(self.live, count):
+            self.points[self.tips[i].point].arc = -1
+        for arc in range(first_arc, self.arc_count if self.live < count else first_arc):
+            if self.points[self.arcs[arc].target].arc < 0:
+                self.arcs[arc].target = self.tips.point
+                target = self.points + self.tips.point
+                target.before = _both(target.before, self.points[self.arcs[arc].source].before + self.arcs[arc].cost)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def run(
+        self, opening: cython.bint, cut: cython.float, path: cython.int[::1], odds: cython.double[::1]
+    ) -> cython.void:
+        self.scorer.begin(cython.address(self.tips.state), opening)
+        self.live = self.point_count = 1
+        self.points.after = _FAR
+        for slot in range(path.shape[0]):
+            self.cross(slot)
+        total: cython.double = _FAR
+        best: cython.pointer[Point] = self.points + self.tips.point
+        for i in range(self.live):
+            end: cython.pointer[Point] = self.points + self.tips[i].point
+            end.after = self.scale * self.scorer.finish(cython.address(self.tips[i].state), 0, cut, self.memory)
+            total = _both(total, end.before + end.after)
+            if end.best + end.after < best.best + best.after:
+                best = end
+        for slot in range(path.shape[0] - 1, -1, -1):
+            path[slot] = self.arcs[best.arc].option - self.firsts[slot]
+            best = self.points + self.arcs[best.arc].source
+        for number in range(self.arc_count - 1, -1, -1):
+            arc: cython.pointer[Arc] = self.arcs + number
+            onward: cython.double = arc.cost + self.points[arc.target].after
+            self.points[arc.source].after = _both(self.points[arc.source].after, onward)
+            odds[arc.option] += exp(total - self.points[arc.source].before - onward)
+
+
+def best_path(
+    scorer: Scorer,
+    slots: Sequence[Slot],
+    *,
+    width: int,
+    scale: float,
+    margin: float,
+    opening: cython.bint = True,
+    cut_cost: cython.float = 30,
+    remembered: bytes = b"",
+) -> tuple[list[int], list[list[float]]]:
+    """The option that each slot has on the best path, and the probabilities of all its options.
+
+    Costs are multiplied by `scale`. The words of `remembered`, a cleaned text, count as likely to recur.
+    """
+    lattice: _Lattice = _Lattice(scorer, slots, width, scale, margin)
+    path: cython.int[::1] = array("i", [0]) * len(slots)
+    odds = array("d", [0]) * len(lattice.extras)
+    view: cython.double[::1] = odds
+    memory, state = cython.declare(Memory), cython.declare(State)
+    if remembered:
+        scorer.check(remembered)
+        forget(cython.address(memory))
+        scorer.begin(cython.address(state), True)
+        scorer.read(cython.address(state), remembered, cython.NULL, len(remembered), cython.address(memory))
+        memory.learning, lattice.memory = False, cython.address(memory)
+    with cython.nogil:
+        lattice.run(opening, cut_cost, path, view)
+    chances = odds.tolist()
+    return list(path), [chances[lattice.firsts[i] : lattice.firsts[i + 1]] for i in range(path.shape[0])]

@@ -1,0 +1,20 @@
+cimport cython
+from unriddle.lm.scorer cimport Scorer
+from unriddle.lm.types cimport Bytes, BytesP, u8, u16, u64
+
+@cython.final
+cdef class Problem:
+    cdef readonly object cipher
+    cdef readonly Scorer scorer
+    cdef readonly int length, symbols, span, base, order
+    cdef const short[::1] ids
+    cdef const u16[::1] marks
+    cdef Bytes ranks, pins, grid
+    cdef bint spaced, homophonic, opening, pinned
+    cdef float cut_cost
+    cdef u64 barred
+
+    cdef void decipher(self, BytesP key, int split, u8* plain) noexcept nogil
+    cdef bint pin(self, u8* key, int low, int high) noexcept nogil
+    cdef double text_cost(self, BytesP plain, u8* scratch) noexcept nogil
+    cdef double key_cost(self, BytesP key, BytesP plain) noexcept nogil

@@ -1,0 +1,1 @@
+"""The cascade for each job: search, rank, ask the networks in doubt, report."""

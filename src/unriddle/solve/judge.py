@@ -1,0 +1,125 @@
+"""Ranking a cipher's readings with every model that could matter, and saying how sure the best one is."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from unriddle import tuning
+from unriddle.solve.entry import Entry
+from unriddle.solve.odds import chances, log_odds, logistic, weighed, weights
+from unriddle.solve.options import Options
+from unriddle.solve.pool import Pool, Reading
+from unriddle.solve.work import Clock
+
+Accepts = Callable[[bytes], bool]  # whether plain ids hold the cribs
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A plaintext, and the best of the readings that give it."""
+
+    plain: bytes
+    reading: Reading
+    ngrams: float  # the cost of all those readings together
+    network: float = 0.0
+    chance: float = 0.0  # among the candidates
+
+
+def candidates(pool: Pool, accepts: Accepts, count: int) -> list[Candidate]:
+    found: dict[bytes, Candidate] = {}
+    for reading in sorted(pool.readings.values()):
+        plain = pool.problem.plain(reading.key, reading.split)
+        if plain in found:
+            known = found[plain].ngrams
+            found[plain] = replace(found[plain], ngrams=known - math.log1p(math.exp(known - reading.cost)))
+        elif len(found) == count:
+            break
+        elif accepts(plain):
+            found[plain] = Candidate(plain, reading, reading.cost)
+    return sorted(found.values(), key=lambda each: each.ngrams)
+
+
+def _ranked(found: Sequence[Candidate], costs: Sequence[float]) -> list[Candidate]:
+    weighted = [replace(each, chance=chance) for each, chance in zip(found, chances(costs), strict=True)]
+    return [weighted[at] for at in sorted(range(len(found)), key=costs.__getitem__)]
+
+
+def language_chance(pool: Pool, reading: Reading) -> float:
+    """The chance that a reading is language at all, and not the best that can be made of something else."""
+    spread = tuning.STRAIN_SPREAD * (1 + 8 / math.sqrt(len(pool.cipher)))
+    return logistic((tuning.FOREIGN_STRAIN - pool.strain(reading)) / spread)
+
+
+def with_network(entry: Entry, accepts: Accepts, count: int) -> list[Candidate]:
+    """The candidates after the network has proposed more, with its cost for each."""
+    from unriddle.solve.repair import network_costs, proposals
+
+    pool = entry.pool
+    for search in entry.searches[: len(entry.variants)]:
+        pool.add(proposals(pool, search.problem, entry.best))
+    found = candidates(pool, accepts, count)
+    close = sum(each.ngrams < found[0].ngrams + tuning.JUDGED_MARGIN for each in found[: tuning.JUDGED])
+    costs = network_costs(pool, [each.plain for each in found[:close]])
+    costs += [max(costs)] * (len(found) - close)
+    return [replace(each, network=cost) for each, cost in zip(found, costs, strict=True)]
+
+
+def rank(entry: Entry, accepts: Accepts, options: Options, clock: Clock) -> list[Candidate]:
+    """Best first. The networks are asked only if the n-grams leave room for another answer."""
+    pool, pack, count = entry.pool, entry.pool.pack, max(options.top, tuning.JUDGED)
+    found = candidates(pool, accepts, count)
+    if not found:
+        return []
+    found = _ranked(found, [weights(pack, "ngrams")[0] * each.ngrams for each in found])
+    hopeful = language_chance(pool, found[0].reading) > tuning.HOPELESS_CHANCE and not clock.expired
+    doubt = 1 - found[0].chance > (tuning.DEEP_DOUBT if options.effort == "deep" else tuning.DOUBT)
+    if hopeful and doubt and options.effort != "fast" and "gap" in pack.networks and not clock.too_late_to_load:
+        clock.stage = "asking the network"
+        found = with_network(entry, accepts, count)
+        found = _ranked(found, [weighed(pack, "readings", (each.ngrams, each.network)) for each in found])
+    if hopeful and options.lm is not None:
+        from unriddle.solve.referee import refereed
+
+        clock.stage = "asking the pretrained model"
+        texts = [entry.preview(each.plain, each.reading) for each in found[: tuning.LM_READINGS]]
+        found = _ranked(found, refereed(options.lm, texts, [-math.log(max(each.chance, 1e-99)) for each in found]))
+    return found
+
+
+def _rivals_share(entries: Sequence[Entry]) -> float:
+    """How much of the belief goes to other layouts that read other letters."""
+    pack = entries[0].pool.pack
+    signs = bytes([pack.alphabet.space, pack.alphabet.period])
+    totals = [entries[0].total] + [
+        entry.total
+        for entry in entries[1:]
+        if entry.pool.problem.plain(entry.best.key, entry.best.split).translate(None, signs)
+        != entries[0].pool.problem.plain(entries[0].best.key, entries[0].best.split).translate(None, signs)
+    ]
+    return 1 - chances([weights(pack, "ngrams")[0] * total for total in totals])[0]
+
+
+def features(entries: Sequence[Entry], best: Candidate) -> list[float]:
+    """What the confidence is a logistic function of."""
+    pool, reading = entries[0].pool, best.reading
+    odds = log_odds(best.chance * (1 - _rivals_share(entries)))
+    # How hard the key is to pin down: its cost against that of the text it explains, on the shorter side.
+    shorter = min(reading.split, len(pool.cipher) - reading.split)
+    looseness = min((reading.cost - reading.text_cost) / pool.usual_cost, 2) * (not pool.cipher.homophonic)
+    return [
+        1,
+        odds,
+        max(odds - 3, 0),
+        pool.strain(reading) - 1,
+        looseness,
+        not entries[0].agreed(),
+        0 < shorter < tuning.SHORT[True],
+        pool.cipher.homophonic,
+    ]
+
+
+def confidence(entries: Sequence[Entry], best: Candidate) -> float:
+    pool = entries[0].pool
+    readable = logistic((tuning.BROKEN_STRETCH - pool.stretch(best.reading)) / 5)
+    fitted = logistic(weighed(pool.pack, "confidence", features(entries, best)))
+    return fitted * language_chance(pool, best.reading) * readable

@@ -1,0 +1,31 @@
+"""Bytes to text, and text to one spelling of each character."""
+
+import unicodedata
+from bisect import bisect_right
+
+from unriddle.errors import InputError
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # free detection misreads ciphertext
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\ufe0e\ufe0f"))
+
+
+def to_text(data: bytes, name: str) -> str:
+    """The text in `data`; `name` says where it came from if there is none."""
+    from charset_normalizer import from_bytes
+
+    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+    if match is None or "\0" in str(match):
+        raise InputError(f"{name} is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252")
+    return str(match)
+
+
+def tidy(text: str) -> str:
+    """Text with composed accents, and without the invisible marks of byte order and emoji style."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+
+
+def untidied(text: str, offset: int) -> int:
+    """The offset in a text that corresponds to one in its tidied form."""
+    if len(tidy(text)) == len(text):
+        return offset
+    return bisect_right(range(len(text) + 1), offset, key=lambda end: len(tidy(text[:end]))) - 1

@@ -1,0 +1,29 @@
+"""Capture-the-flag answers, such as `abcCTF{fr3qu3ncy_1s_k3y}`, whose digits stand in for letters."""
+
+import re
+
+from unriddle.text.alphabet import Alphabet, CharMap
+from unriddle.text.puzzle import code
+
+BRACES = re.compile(r"\{[^{}\s]{1,200}\}")
+
+# Inside a flag a digit becomes a character that no tidy text has: a lone surrogate.
+_LOOK_ALIKES = dict(zip("0134578", "oieastb", strict=True))
+_STAND_INS = {chr(0xD800 + int(digit)): letter for digit, letter in _LOOK_ALIKES.items()}
+_HIDE = {ord(digit): 0xD800 + int(digit) for digit in _LOOK_ALIKES}
+
+
+def with_stand_ins(text: str) -> str:
+    """A text of the same length in which `letter_codes` reads the digits of flags."""
+    return BRACES.sub(lambda flag: flag[0].translate(_HIDE), text) if "{" in text else text
+
+
+def letter_codes(numbers: dict[str, int], alphabet: Alphabet) -> CharMap:
+    """For each character: its cipher symbol, the plain letters that it shows, or nothing."""
+
+    def rule(char: str) -> str:
+        if char in numbers:
+            return code(numbers[char])
+        return "".join(code(~plain) for plain in alphabet.ids(alphabet.fold(_STAND_INS.get(char, char))))
+
+    return CharMap(rule)

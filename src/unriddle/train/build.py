@@ -1,0 +1,168 @@
+"""From a corpus to a pack: count, train the networks, calibrate."""
+
+import json
+import math
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from unriddle.errors import InputError
+from unriddle.lm.pack import Pack, open_pack
+from unriddle.text.alphabet import Alphabet
+from unriddle.text.files import tidy
+from unriddle.text.marks import WORD
+from unriddle.train import calibration, corpus, counts
+from unriddle.train.census import Census, take_census
+from unriddle.train.workshop import workshop
+from unriddle.train.writer import Draft
+
+if TYPE_CHECKING:
+    from unriddle.train.loop import Standing
+
+Report = Callable[[str, float], None]  # what is being done, and the share of that step that is done
+
+FEWEST_WORDS = 100
+HELD_OUT_SHARE, MOST_HELD_OUT, LEAST_HELD_OUT = 0.02, 1_000_000, 400  # the last two in characters
+DEV_BLOCKS = 8
+
+
+@dataclass(frozen=True)
+class Recipe:
+    corpus: tuple[Path, ...]
+    dev: tuple[Path, ...]
+    word_list: Path | None
+    base: str | None
+    letters: str | None
+    keep_accents: bool
+    language: str
+    minutes: Mapping[str, float]  # for each kind of network
+    trials: int
+
+    def __post_init__(self) -> None:
+        if not all(0 <= minutes < 1e6 for minutes in self.minutes.values()) or not 0 <= self.trials <= 100_000:
+            raise InputError("--minutes and --speller-minutes take 0 or more, and --trials 0 to 100000")
+        if self.base is not None and (self.letters or self.keep_accents or self.word_list):
+            raise InputError("--from keeps the pack's alphabet and takes no --alphabet, --accents or --word-list")
+        for path in (*self.corpus, *self.dev):
+            if not path.is_file():
+                raise InputError(f"cannot read {path}: it is not a file")
+
+    def job(self) -> str:
+        """What a checkpoint is good for."""
+        files = [(path.name, path.stat().st_size) for path in self.corpus]
+        return json.dumps([files, self.base, self.letters, self.keep_accents, bool(self.dev)])
+
+
+def _word_list(path: Path) -> dict[str, float]:
+    words = {}
+    for line in (line for block in corpus.blocks([path]) for line in block.splitlines() if line.strip()):
+        try:
+            word, share = line.split()
+            if not 0 < float(share) <= 1:
+                raise ValueError(share)
+        except ValueError:
+            raise InputError(f"{path} has the line {line!r:.40}, not a word and its share between 0 and 1") from None
+        if WORD.fullmatch(word):
+            words[word] = float(share)
+    return words
+
+
+def _sparing(blocks: Iterable[str], held_out: list[str], report: Report) -> Iterator[str]:
+    """The blocks without their ends, which go to `held_out`, unless it starts with some text."""
+    wanted, read = 0 if held_out else MOST_HELD_OUT, 0
+    for block in blocks:
+        cut = block.find(" ", len(block) - int(len(block) * HELD_OUT_SHARE))
+        if wanted > 0 and 0 <= cut < len(block) - LEAST_HELD_OUT:
+            held_out.append(block[cut:])
+            block, wanted = block[:cut], wanted - (len(block) - cut)
+        if math.log2(read + len(block) + 1) // 1 > math.log2(read + 1) // 1:
+            report(f"reading the corpus: {(read + len(block)) / 1e6:.1f} million characters", 0)
+        read += len(block)
+        yield block
+
+
+def _add_networks(
+    draft: Draft, recipe: Recipe, base: Pack | None, censuses: tuple[Census, Census], bench: Path, report: Report
+) -> None:
+    for kind, minutes in recipe.minutes.items():
+        name, inherited = f"{kind}.safetensors", base is not None and kind in base.networks
+        if base and inherited and not minutes:
+            draft.add_file(name, bytes(base.file(name)))
+            draft.manifest["networks"][kind] = base.networks[kind]
+        if not minutes or (base and not inherited and minutes < 1):
+            continue
+        from unriddle.lm.neural import network
+        from unriddle.train.networks import train_network
+
+        def tell(standing: "Standing", kind: str = kind, minutes: float = minutes) -> None:
+            report(_standing(kind, vars(standing)), standing.seconds / 60 / minutes)
+
+        report(f"training the {kind} network", 0)
+        weights, draft.manifest["networks"][kind] = train_network(
+            kind,
+            *censuses,
+            len(draft.manifest["letters"]) + 2,
+            start=network(base, kind) if base and inherited else None,
+            seconds=60 * minutes,
+            checkpoint=bench / f"{kind}.pt",
+            report=tell,
+        )
+        draft.add_file(name, weights)
+
+
+def _standing(kind: str, facts: Mapping[str, float]) -> str:
+    return (
+        f"{kind} network after {facts['seconds'] / 60:.1f} minutes: "
+        f"validation loss {facts['nats']:.3f} nats, {facts['accuracy']:.1%} of letters right"
+    )
+
+
+def build(recipe: Recipe, out: Path, *, replace: bool, report: Report) -> list[str]:
+    """Make a pack at `out`, and return a summary of it."""
+    installed = recipe.base == "en" and not Path("en").exists()
+    base = None if recipe.base is None else open_pack(None if installed else recipe.base)
+    with workshop(out, recipe.job(), replace) as (bench, folder):
+        if base:
+            alphabet = base.alphabet
+        else:
+            letters = tidy(recipe.letters or "").lower()
+            alphabet = Alphabet(letters) if letters else corpus.find_alphabet(recipe.corpus, recipe.keep_accents)
+        held_out = list(islice(corpus.blocks(recipe.dev), DEV_BLOCKS))
+        word_list = _word_list(recipe.word_list) if recipe.word_list else {}
+        census = take_census(_sparing(corpus.blocks(recipe.corpus), held_out, report), alphabet, word_list)
+        if len(census.stream) < FEWEST_WORDS:
+            raise InputError(f"the corpus has fewer than {FEWEST_WORDS} words in the alphabet {alphabet.letters}")
+        steps = iter(range(counts.STEPS))
+
+        def step(name: str) -> None:
+            report(f"counting: {name}", next(steps) / counts.STEPS)
+
+        text = census.text()
+        parts, facts = (
+            counts.adapt(base, census, text, step) if base else counts.count(census, text, alphabet.size, step)
+        )
+        language = recipe.language or (base.manifest.get("language", "") if base else "")
+        draft = Draft(folder, language=language, letters=alphabet.letters, words=facts, typical_cost=1.0)
+        for name in list(parts):
+            draft.add_table(name, parts.pop(name))
+        del text
+
+        tests = take_census(held_out, alphabet, {})
+        tests = tests if len(tests.stream) > FEWEST_WORDS / 4 else None
+        _add_networks(draft, recipe, base, (census, tests or census), bench, report)
+        draft.save()
+        if base:
+            draft.manifest |= {"typical_cost": base.typical_cost, "weights": base.weights}
+        else:
+            draft.manifest["typical_cost"] = calibration.typical_cost(Pack(folder), tests)
+            draft.save()
+            draft.manifest["weights"] = calibration.calibrate(Pack(folder), held_out, recipe.trials, report)
+        draft.save()
+    size = sum(entry["bytes"] for entry in draft.manifest["files"].values())
+    return [
+        *(_standing(kind, entry) for kind, entry in draft.manifest["networks"].items()),
+        f"wrote {out}: {size / 1e6:.1f} MB, letters {alphabet.letters}, "
+        f"{draft.manifest['typical_cost']:.2f} nats a symbol on ordinary text",
+    ]

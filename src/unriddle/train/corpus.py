@@ -1,0 +1,102 @@
+"""Reading corpus files, plain or compressed, as they are published."""
+
+import bz2
+import codecs
+import gzip
+import lzma
+import re
+import unicodedata
+import zlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from charset_normalizer import from_bytes
+
+from unriddle.errors import InputError
+from unriddle.text.alphabet import MAX_LETTERS, Alphabet, small, unaccented
+from unriddle.text.files import ENCODINGS
+
+BLOCK = 1 << 22
+RAREST_LETTER = 2e-5  # a rarer letter is a visitor from another language
+RAREST_ACCENT = 2e-4
+
+_OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
+_GUTENBERG_START = re.compile(r"^\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG.*$", re.MULTILINE | re.IGNORECASE)
+_GUTENBERG_END = re.compile(
+    r"^(?:\*\*\* ?END OF TH(?:E|IS) |End of (?:the )?)PROJECT GUTENBERG", re.MULTILINE | re.IGNORECASE
+)
+_WIKITEXT = [
+    (re.compile(r"^ ?(?:= )+.*(?: =)+ ?$", re.MULTILINE), ""),
+    (re.compile(r" @([-,.])@ "), r"\1"),
+    (re.compile(r"<unk>"), ""),
+    (re.compile(r" (?=(?:'(?:s|t|d|m|re|ve|ll)|n't)\b)"), ""),
+]
+
+
+def _decoded(path: Path) -> Iterator[str]:
+    """Blocks of whole lines, so that a file of any size is read in constant memory."""
+    opener = _OPENERS.get(path.suffix.lower(), open)
+    try:
+        with opener(path, "rb") as raw:
+            head = raw.read(BLOCK)
+        if len(head) == BLOCK:  # end on a whole character; in UTF-16 a line feed is followed by a zero
+            head = head[: head.rfind(b"\n") + 1 + head.startswith(codecs.BOM_UTF16_LE)] or head
+        match = from_bytes(head, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
+        if match is None or "\0" in str(match):
+            raise InputError(f"{path} is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252")
+        with opener(path, "rt", encoding=match.encoding) as file:
+            while block := file.read(BLOCK):
+                yield (block + file.readline(BLOCK)).removeprefix("\ufeff")
+    except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error) as error:
+        raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
+
+
+def _without_licence(block: str) -> tuple[str, bool]:
+    """The body of each Project Gutenberg book in a block, and whether the block ends in a licence."""
+    pieces = _GUTENBERG_START.split(block)
+    if len(pieces) > 1 and not _GUTENBERG_END.search(pieces[0]):
+        del pieces[0]
+    bodies = [_GUTENBERG_END.split(piece)[0] for piece in pieces]
+    return "\n".join(bodies), len(bodies[-1]) < len(pieces[-1])
+
+
+def blocks(paths: Iterable[Path]) -> Iterator[str]:
+    """The prose of these files, a few megabytes at a time."""
+    for path in paths:
+        in_licence = False
+        for block in _decoded(path):
+            if in_licence and not _GUTENBERG_START.search(block):
+                continue
+            if "GUTENBERG" in block or "Project Gutenberg" in block:
+                block, in_licence = _without_licence(block)
+            if "@ " in block or "<unk>" in block or " = \n" in block:
+                for pattern, replacement in _WIKITEXT:
+                    block = pattern.sub(replacement, block)
+            yield unicodedata.normalize("NFC", block)
+
+
+def find_alphabet(paths: Sequence[Path], keep_accents: bool) -> Alphabet:
+    """The letters that the corpus is written in, judged by the first block of each file."""
+    seen: Counter[str] = Counter()
+    for path in paths:
+        seen.update(next(blocks([path]), ""))
+    letters: Counter[str] = Counter()
+    for char, count in seen.items():
+        if char.isalpha():
+            letters[small(char)] += count
+    total = letters.total()
+    for char, count in list(letters.items()):
+        bare = unaccented(char)
+        # In other scripts a letter with a mark, like the Cyrillic short i, is a letter in its own right.
+        if bare != char and bare.isascii() and not (keep_accents and count >= RAREST_ACCENT * total):
+            del letters[char]
+            for part in filter(str.isalpha, bare):
+                letters[part] += count
+    common = [char for char, count in letters.items() if count >= RAREST_LETTER * total]
+    if sum(char.isascii() for char in common) > 20 and all(letters[c] < total / 100 for c in common if c > "\u024f"):
+        common = list({*(char for char in common if char <= "\u024f"), *"abcdefghijklmnopqrstuvwxyz"})
+    if not 2 <= len(common) <= MAX_LETTERS:
+        raise InputError(f"the corpus has {len(common)} letters, and a pack takes 2 to {MAX_LETTERS}; see --alphabet")
+    return Alphabet("".join(sorted(common)))

@@ -1,0 +1,135 @@
+"""The word model's tables, from a census: the lexicon, its anagram index and the n-grams."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from unriddle.lm import anagrams, tables
+from unriddle.lm.scorer import ODDS_STEP
+from unriddle.train.census import PERIOD, TRAITS, Census
+from unriddle.train.characters import Floats, Ids, quantised
+from unriddle.train.grams import ID_BITS, fit_trigrams
+
+Tables = dict[str, NDArray[Any]]
+
+RECORD = np.dtype(
+    [("check", "u1", 3), ("cost", "u1"), ("backoff", "u1"), ("topic", "u1"), ("place", "u1"), ("traits", "u1", TRAITS)]
+)
+RARE = NEVER = 255
+MOST_WORDS = 560_000
+LONGEST_WORD = 30
+GRAM_BYTES = 33_000_000
+LOAD = 0.82
+RARE_DISCOUNT = 0.6
+LISTED_WEIGHT = 0.4  # how far a word list is trusted for words that the corpus hardly has
+NEW_WORDS = 1.3  # new words to expect for each that the corpus has once; other documents bring more than their share
+TRAIT_PRIORS = (1.0, 10.0, 10.0, 10.0, 1.0)  # sightings that the rare words' average is worth
+TOPIC_SHARE = 0.15
+
+
+def fewest_for_token(census: Census) -> int:
+    """A word seen less often than this is the unknown word to the n-grams."""
+    return 4 if len(census.stream) > 10_000_000 else 2
+
+
+def _hashes(words: Sequence[bytes], space: int) -> NDArray[np.uint64]:
+    return np.asarray(tables.word_hashes(bytes([space]).join([*words, b""]), space), np.uint64)
+
+
+def _odds(chances: Floats) -> Ids:
+    return np.clip(np.rint(128 + np.log(chances / (1 - chances)) / ODDS_STEP), 0, 255).astype(np.uint8)
+
+
+def _rates(census: Census, chosen: NDArray[np.bool_]) -> Floats:
+    rates: Floats = (census.shown[chosen].sum(0) + 0.5) / (census.asked[chosen].sum(0) + 1)
+    return rates
+
+
+def _described(census: Census, suffix: int) -> NDArray[np.void]:
+    """A record for each word, as a rare one of no known frequency, with its traits."""
+    records = np.zeros(len(census.words), RECORD)
+    records["cost"], records["backoff"], records["topic"] = 255, RARE, NEVER
+    suffixed = np.array([word[-1] == suffix for word in census.words])
+    priors = np.tile(_rates(census, census.counts < fewest_for_token(census)), (len(records), 1))
+    priors[:, -1] = np.where(suffixed, 0.1, 0.002)
+    records["traits"] = _odds((census.shown + priors * TRAIT_PRIORS) / (census.asked + TRAIT_PRIORS))
+    records["place"] = np.where(census.places > 0, census.places, suffixed)
+    return records
+
+
+def _lexicon(words: Sequence[bytes], records: NDArray[np.void], space: int) -> Tables:
+    """The tables that hold these words, which come commonest first so that those are found soonest."""
+    checks = np.zeros(int(len(words) / LOAD) + 8, "<u4")
+    slots = np.asarray(tables.place_words(_hashes(words, space), checks))
+    lexicon = np.zeros(len(checks), RECORD)
+    lexicon[slots[slots >= 0]] = records[slots >= 0]
+    lexicon["check"] = checks[:, None].view(np.uint8)[:, :3]
+    listing, starts = anagrams.index(words, space)
+    return {
+        "lexicon": lexicon[:, None].view(np.uint8),
+        "anagram-words": np.frombuffer(listing, np.uint8),
+        "anagram-starts": np.asarray(starts, "<u4"),
+    }
+
+
+def _ranked(census: Census, weights: Floats) -> NDArray[np.intp]:
+    """The words that the lexicon has room for, by falling weight."""
+    fits = np.array([len(word) <= LONGEST_WORD for word in census.words]) & (weights > 0)
+    fits[PERIOD] = False
+    ranked = np.argsort(-weights, kind="stable")
+    return ranked[fits[ranked]][:MOST_WORDS]
+
+
+def word_model(census: Census, space: int) -> tuple[Tables, dict[str, Any]]:
+    """The tables, and the facts for the manifest."""
+    total = len(census.stream)
+    weights = np.maximum(census.counts - RARE_DISCOUNT, 0) / total + LISTED_WEIGHT * census.listed
+    ranked = _ranked(census, weights)
+    common = census.counts[ranked] >= fewest_for_token(census)
+    tokens, rare = ranked[common][: (1 << ID_BITS) - 2], ranked[~common]
+    token_of = np.ones(len(census.words), np.int32)
+    token_of[PERIOD], token_of[tokens] = 0, 2 + np.arange(len(tokens))
+    special = np.array([tables.PERIOD_TOKEN, tables.UNKNOWN_TOKEN], np.uint64)
+    hashes = np.concatenate([special, _hashes([census.words[at] for at in tokens], space)])
+    listed = np.concatenate([[0, 0], census.listed[tokens]])
+    model = fit_trigrams(token_of[census.stream], hashes, listed, GRAM_BYTES)
+
+    last_letters = np.array([word[-1] for word in census.words])
+    suffix = int(np.bincount(last_letters[rare], minlength=1).argmax())
+    records = _described(census, suffix)
+    new = NEW_WORDS * max((census.counts == 1).sum(), 1) / total
+    unknown = weights[rare].sum() + new
+    records["cost"][rare] = quantised(weights[rare] / unknown)
+    costs, backoffs = quantised(model.unigrams), quantised(model.backoffs, most=RARE - 1)
+    records["cost"][tokens], records["backoff"][tokens] = costs[2:], backoffs[2:]
+
+    # The period's record also carries the traits of the average word.
+    specials = np.zeros(2, RECORD)
+    specials["cost"], specials["backoff"], specials["topic"] = costs[:2], backoffs[:2], NEVER
+    specials["traits"] = _odds(np.stack([_rates(census, census.counts > 0), _rates(census, census.counts == 1)]))
+    period, unknown_record = (list(record.tobytes()) for record in specials)
+    facts = {"suffix": suffix, "new_word": round(-math.log(new / unknown), 3), "topic_share": 0.0}
+    parts = _lexicon([census.words[at] for at in ranked], records[ranked], space)
+    return {**parts, "grams": model.table}, {**facts, "unknown": unknown_record, "period": period}
+
+
+def adapted_words(old: Mapping[str, Any], facts: Mapping[str, Any], census: Census, space: int) -> Tables:
+    """An old lexicon that also holds a new text's words, and how often that text uses each."""
+    words = bytes(old["anagram-words"]).split(bytes([space]))[:-1]
+    slots = np.asarray(tables.Lexicon(old["lexicon"]).slots(_hashes(words, space)))
+    records = np.frombuffer(old["lexicon"], RECORD)[slots[slots >= 0]]
+    numbers = {word: at for at, word in enumerate(word for word, slot in zip(words, slots, strict=True) if slot >= 0)}
+    ranked = _ranked(census, census.counts)
+    new = [at for at in ranked if census.words[at] not in numbers]
+    numbers.update({census.words[at]: len(records) + offset for offset, at in enumerate(new)})
+    records = np.concatenate([records, _described(census, facts["suffix"])[new]])
+
+    topic = np.where(records["topic"] == NEVER, 0, np.exp(-tables.COST_STEP * records["topic"]))
+    topic[[numbers[census.words[at]] for at in ranked]] += census.counts[ranked] / len(census.stream)
+    records["topic"] = np.where(topic > 0, quantised(topic / topic.sum(), most=NEVER - 1), NEVER)
+    commonest = np.lexsort([records["cost"], records["backoff"] == RARE, records["topic"] == NEVER])
+    words = list(numbers)
+    return _lexicon([words[at] for at in commonest], records[commonest], space)

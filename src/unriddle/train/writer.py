@@ -1,0 +1,31 @@
+"""Writing a pack's files and the manifest that lists them."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from xxhash import xxh3_64_hexdigest
+
+from unriddle.lm.pack import FORMAT, MANIFEST
+
+
+class Draft:
+    """A pack being written into `folder`. It opens as a pack after each `save`."""
+
+    def __init__(self, folder: Path, **facts: Any) -> None:
+        self.folder = folder
+        self.manifest: dict[str, Any] = {"format": FORMAT, **facts, "weights": {}, "networks": {}, "files": {}}
+
+    def add_file(self, name: str, data: bytes, offset: int = 0) -> None:
+        (self.folder / name).write_bytes(data)
+        self.manifest["files"][name] = {"bytes": len(data), "offset": offset, "xxh3": xxh3_64_hexdigest(data)}
+
+    def add_table(self, name: str, table: NDArray[Any]) -> None:
+        path = self.folder / f"{name}.npy"
+        np.save(path, np.ascontiguousarray(table), allow_pickle=False)
+        self.add_file(path.name, path.read_bytes(), path.stat().st_size - table.nbytes)
+
+    def save(self) -> None:
+        (self.folder / MANIFEST).write_text(json.dumps(self.manifest, indent=1) + "\n", encoding="utf-8")
