@@ -6,11 +6,15 @@ Each was set by running `scripts/benchmark` on held-out text. The weights that `
 from typing import Any
 
 # The scorer
-WORD_WEIGHT = 0.85  # the word model's share of a word's cost; the character model has the rest
-MEMORY_SHARE = 0.08  # of words that are best explained as repeats
-JUNK_COST = 6.0  # for a word of random letters, as in a code or a flag
-SUFFIX_COST = -1.0  # a known word with the language's commonest suffix, among unknown words
+WORD_WEIGHT = 0.88  # the word model's share of a word's cost; the character model has the rest
+GROUP_SHARE = 0.25  # of the word model that is the trigram of word groups
+GROUP_BACKOFF = 0.6  # how far groups steer a pair of words that has not been seen
+TOPICAL_COST = 8.5  # commoner words do not come in bursts
+MEMORY_SHARE = 0.12  # of words that are best explained as repeats
+JUNK_COST = 4.0  # for a word of random letters, as in a code or a flag
+SUFFIX_COST = 1.5  # a known word with the language's commonest suffix, among unknown words
 STRAY_APOSTROPHE_COST = 5.0
+MOST_TRAIT_COST = 5.0  # titles and careless typing break every rule
 TRAIT_WEIGHTS = (0.9, 0.5, 0.6, 0.6, 1.0)  # in the order of `text.marks`
 
 # Keys: the prior chance of each way of making one. What is left goes to a random permutation.
@@ -27,7 +31,7 @@ NEUTRAL_COST = 3.1  # on the grid, between what a symbol costs under the right k
 
 # Rounds of search for one key: beams, their width, restarts of the annealer, and its sweeps times the text's length
 SPACED_ROUNDS = ((1, 100, 2, 60_000), (2, 400, 4, 150_000), (4, 1600, 8, 400_000), (8, 8000, 32, 1_000_000))
-UNSPACED_ROUNDS = ((0, 0, 4, 80_000), (1, 800, 8, 200_000), (2, 4000, 12, 600_000), (4, 16000, 32, 2_000_000))
+UNSPACED_ROUNDS = ((0, 0, 4, 80_000), (1, 800, 8, 200_000), (2, 4000, 12, 600_000), (2, 8000, 24, 1_200_000))
 HOMOPHONIC_ROUNDS = ((0, 0, 4, 1_500_000), (0, 0, 8, 4_000_000), (0, 0, 12, 10_000_000), (0, 0, 32, 20_000_000))
 HEATS = {True: (0.75, 0.4), False: (0.62, 0.33)}  # first and last, for each occurrence of a symbol; with spaces or not
 RECHECK_WIDTH, RARE_COUNT = 60, 3
@@ -38,22 +42,24 @@ GLANCE_LOOKUPS = 20_000
 WIDE_SLACK = 4.0  # when more readings are wanted than came close
 FAR_FETCHED = 25.0
 RULE_COST = 12.0  # a key that costs less than this to describe was made by a rule
-WORTH_POLISHING = 60.0
+WORTH_POLISHING, MOST_POLISHED = 60.0, 3
 POOL_MARGIN = 14.0
 HOMOPHONIC_SLACK = 0.4
 ROUGH_AGREEMENT = 0.85
 HOPE_MARGIN = 5.0
 UNASKED_CHANGE_COST = 8.0
 SHORTEST_CHANGED = 40
+TINY = 45
 SURE_LENGTH = 200  # from here on, two rounds find a single key if there is one
 
 
 # Judging a reading. Strain is its cost over that of ordinary text; a stretch is its worst run, in nats.
 SYMBOLS_A_LETTER = 1.25
 EDGE_COST = 8.0
-SUSPECT_STRAIN, GOOD_STRAIN, HOPELESS_STRAIN = 1.6, 1.7, 2.5
+SUSPECT_STRAIN, GOOD_STRAIN, HOPELESS_STRAIN = 1.6, 1.7, 2.1
 EASY_STRAIN, SIDE_STRAIN = 1.2, 1.45
 SUSPECT_STRETCH, GOOD_STRETCH = 8.0, 16.0
+CHANGE_STRAIN = 1.8
 FOREIGN_STRAIN, STRAIN_SPREAD = 1.95, 0.04
 BROKEN_STRETCH = 60.0
 HOPELESS_CHANCE = 0.02
@@ -68,15 +74,15 @@ DOUBTFUL_CHANCE = 0.05
 MOST_LOG_ODDS = 9.0
 
 # Gaps
-GAP_DOUBT = 0.0005
-GAP_KNEE = 5.0
+GAP_DOUBT = 0.01
 
 # Shuffled words
 WORDS_SCALE = 0.85
 RARE_WORD_COST = 12.0  # a word dearer than this may as well be one that the lexicon lacks
 LISTED_KEPT, SPELT_KEPT, LETTER_BEAM = 10, 12, 120
 INNER_CAPITAL_COST = 8.0
-SPELLER_WEIGHT = 0.5
+CLEAR = 0.97
+SPELLER_WEIGHT = 0.4
 MANNER_COSTS: dict[Any, float] = {"free": 0, "none": 0.5, "first": 4, "ends": 4, "some": 5, "last": 6}
 
 # For a pack that had too little text to fit its own: the order of each row is that of its features.
@@ -85,6 +91,6 @@ NEUTRAL_WEIGHTS = {
     "readings": (0.7, 0.15),
     "confidence": (0.0, 0.9, -0.3, -2.0, -1.0, -2.0, -0.5, -2.0),
     "gap-ngrams": (0.8,),
-    "gap": (0.3, 0.2, 0.4),
+    "gap": (0.75, 0.2),
     "unshuffled": (-0.3, 0.9, -0.5),
 }

@@ -20,7 +20,7 @@ from unriddle.text.alphabet import Alphabet
 
 FORMAT = 1
 MANIFEST = "manifest.json"
-SCORER_TABLES = ("characters", "spelling", "lexicon", "grams")
+SCORER_TABLES = ("characters", "spelling", "lexicon", "grams", "groups")
 
 
 def _finite(text: str) -> float:

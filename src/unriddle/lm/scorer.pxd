@@ -1,6 +1,6 @@
 cimport cython
 from unriddle.lm.tables cimport Automaton, Grams, Lexicon
-from unriddle.lm.types cimport TRAITS, BytesP, HistoryP, MarksP, MemoryP, State, StateP, Word, WordP, u64
+from unriddle.lm.types cimport TRAITS, Bytes, BytesP, HistoryP, MarksP, MemoryP, State, StateP, Word, WordP, u64
 
 cdef void forget(MemoryP memory) noexcept nogil
 
@@ -9,6 +9,8 @@ cdef class Scorer:
     cdef Automaton chars, spelling
     cdef Lexicon lexicon
     cdef Grams grams
+    cdef Bytes group_costs
+    cdef int groups
     cdef readonly int size, space
     cdef int suffix
     cdef float new_word, topic_share, log_letters
@@ -17,8 +19,9 @@ cdef class Scorer:
     cdef State opening
 
     cdef void begin(self, StateP state, bint opening) noexcept nogil
-    cdef float token_cost(self, HistoryP history, u64 token, WordP record) noexcept nogil
-    cdef float context_cost(self, HistoryP history, u64 token, WordP record, int mark) noexcept nogil
+    cdef float token_cost(self, HistoryP history, u64 token, WordP record, int group) noexcept nogil
+    cdef float period_cost(self, HistoryP history) noexcept nogil
+    cdef float context_cost(self, HistoryP history, u64 token, WordP record, int group, int mark) noexcept nogil
     cdef float marks_cost(self, StateP state, WordP record, int mark) noexcept nogil
     cdef float word_cost(self, StateP state, int mark, MemoryP memory) noexcept nogil
     cdef float step(self, StateP state, int symbol, int mark, MemoryP memory) noexcept nogil

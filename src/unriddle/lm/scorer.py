@@ -36,6 +36,7 @@ from unriddle.lm import tables
 from unriddle.text import marks as flags
 
 ODDS_STEP = 0.1  # a trait's byte is 128 plus its log-odds in these units
+GROUP_ZERO = 8.0  # nats that are added to the costs of groups, which may be negative
 
 _STEP = cython.declare(cython.float, tables.COST_STEP)
 _UNKNOWN = cython.declare(u64, tables.UNKNOWN_TOKEN)
@@ -46,6 +47,11 @@ _PUNCTUATED = cython.declare(cython.int, flags.PUNCTUATED)
 _MAY_OPEN = cython.declare(cython.int, flags.MAY_OPEN)
 _PLACE_SHIFT = cython.declare(cython.int, flags.PLACE_SHIFT)
 _WORD_WEIGHT = cython.declare(cython.float, tuning.WORD_WEIGHT)
+_GROUP_COST = cython.declare(cython.float, -math.log(tuning.GROUP_SHARE) - GROUP_ZERO)
+_GROUP_ZERO = cython.declare(cython.float, GROUP_ZERO)
+_GROUP_BACKOFF = cython.declare(cython.float, tuning.GROUP_BACKOFF)
+_TOPICAL = cython.declare(cython.float, tuning.TOPICAL_COST)
+_GRAM_COST = cython.declare(cython.float, -math.log(1 - tuning.GROUP_SHARE))
 _MEMORY_SHARE = cython.declare(cython.float, tuning.MEMORY_SHARE)
 _JUNK = cython.declare(cython.float, tuning.JUNK_COST)
 _SUFFIX = cython.declare(cython.float, tuning.SUFFIX_COST)
@@ -92,11 +98,14 @@ class Scorer:
         self.size, self.space = size, size - 2
         self.chars, self.spelling = Automaton(parts["characters"], size), Automaton(parts["spelling"], size)
         self.lexicon, self.grams = Lexicon(parts["lexicon"]), Grams(parts["grams"])
+        self.group_costs, self.groups = parts["groups"], round(len(parts["groups"]) ** (1.0 / 3))
         self.suffix, self.new_word, self.topic_share = facts["suffix"], facts["new_word"], facts["topic_share"]
         self.log_letters = math.log(self.space)
         records: bytes = bytes(facts["unknown"]) + bytes(facts["period"])
-        if len(records) != 2 * cython.sizeof(Word):
-            raise ValueError("a word record has the wrong size")
+        if len(records) != 2 * cython.sizeof(Word) or not 0 < self.groups * self.groups * self.groups == len(
+            self.group_costs
+        ):
+            raise ValueError("a table has the wrong size")
         memcpy(cython.address(self.unknown), cython.cast(BytesP, records), cython.sizeof(Word))
         memcpy(cython.address(self.period), cython.cast(BytesP, records) + cython.sizeof(Word), cython.sizeof(Word))
         # A trait counts by how much likelier it is for this word than for any word, so it adds no cost on average.
@@ -106,9 +115,11 @@ class Scorer:
                 scale: cython.float = (1 - 2 * present) * ODDS_STEP
                 usual: cython.float = log1pf(expf(scale * (self.period.traits[trait] - 128)))
                 for odds in range(256):
-                    self.trait_costs[trait][present][odds] = weight * (log1pf(expf(scale * (odds - 128))) - usual)
+                    self.trait_costs[trait][present][odds] = min(
+                        weight * (log1pf(expf(scale * (odds - 128))) - usual), tuning.MOST_TRAIT_COST
+                    )
         self.begin(cython.address(self.opening), False)
-        self.token_cost(cython.address(self.opening.history), _PERIOD, cython.address(self.period))
+        self.period_cost(cython.address(self.opening.history))
         self.opening.node = self.chars.follow(self.chars.follow(0, self.space + 1), self.space)
         self.opening.headless = False
 
@@ -121,8 +132,8 @@ class Scorer:
         state.spelling_node = self.spelling.follow(0, self.space)
         state.symbol, state.headless = self.space, True
 
-    def token_cost(self, history: HistoryP, token: u64, record: WordP) -> cython.float:
-        """The trigram cost of a token, which joins the history."""
+    def token_cost(self, history: HistoryP, token: u64, record: WordP, group: cython.int) -> cython.float:
+        """The cost of a token under the trigrams of words and of groups, which joins the history."""
         cost: cython.float = history.last_backoff + record.cost * _STEP
         backoff: cython.float = 0
         unused: cython.float = 0
@@ -134,18 +145,31 @@ class Scorer:
             self.grams.find(extend(history.pair, token), cython.address(cost), cython.address(unused))
         history.last, history.last_backoff = token, record.backoff * _STEP
         history.pair, history.pair_backoff = pair, backoff
+        group = min(group, self.groups - 1)
+        if history.known:
+            before: cython.int = history.groups[1] if history.known > 1 else min(self.unknown.group, self.groups - 1)
+            in_group: cython.int = self.group_costs[(before * self.groups + history.groups[0]) * self.groups + group]
+            if not pair:
+                cost += _GROUP_BACKOFF * (in_group * _STEP - _GROUP_ZERO)
+            cost = _either(_GRAM_COST + cost, _GROUP_COST + (in_group + record.share) * _STEP)
+        history.groups[1], history.groups[0], history.known = history.groups[0], group, min(history.known + 1, 2)
         return cost
 
-    def context_cost(self, history: HistoryP, token: u64, record: WordP, mark: cython.int) -> cython.float:
+    def period_cost(self, history: HistoryP) -> cython.float:
+        return self.token_cost(history, _PERIOD, cython.address(self.period), self.period.group)
+
+    def context_cost(
+        self, history: HistoryP, token: u64, record: WordP, group: cython.int, mark: cython.int
+    ) -> cython.float:
         """`token_cost`, allowing for a sentence's end that the text does not show."""
         if not mark & _MAY_OPEN or history.last == _PERIOD or history.last == 0:
-            return self.token_cost(history, token, record)
+            return self.token_cost(history, token, record, group)
         stopped: History = history[0]
-        through: cython.float = self.token_cost(history, token, record)
-        anew: cython.float = self.token_cost(cython.address(stopped), _PERIOD, cython.address(self.period))
+        through: cython.float = self.token_cost(history, token, record, group)
+        anew: cython.float = self.period_cost(cython.address(stopped))
         if anew > through + 3:
             return through
-        anew += self.token_cost(cython.address(stopped), token, record)
+        anew += self.token_cost(cython.address(stopped), token, record, group)
         if anew < through:
             history[0] = stopped
         return _either(through, anew)
@@ -172,7 +196,7 @@ class Scorer:
         record: WordP = self.lexicon.find(state.word)
         cost: cython.float
         if record and record.backoff != RARE:
-            cost = self.context_cost(history, state.word, record, mark)
+            cost = self.context_cost(history, state.word, record, record.group, mark)
         else:
             spelled: cython.float = state.by_spelling + self.spelling.cost(state.spelling_node, self.space)
             cost = self.new_word + _either(spelled, _JUNK + state.length * self.log_letters)
@@ -182,13 +206,17 @@ class Scorer:
                 stem: WordP = self.lexicon.find(state.stem)
                 if stem:
                     cost = _either(cost, _SUFFIX + max(stem.cost * _STEP, 10))
-            cost += self.context_cost(history, _UNKNOWN, cython.address(self.unknown), mark)
+            cost += self.context_cost(
+                history, _UNKNOWN, cython.address(self.unknown), record.group if record else self.unknown.group, mark
+            )
         if self.topic_share > 0:
             cost -= log1pf(-self.topic_share)
             if record and record.topic != NEVER:
                 cost = _either(cost, record.topic * _STEP - logf(self.topic_share))
         if memory:
-            cost = _recalled(memory, state.word, cost)
+            recalled: cython.float = _recalled(memory, state.word, cost)
+            if not record or record.backoff == RARE or record.share * _STEP > _TOPICAL:
+                cost = recalled
         return cost + self.marks_cost(state, record if record else cython.address(self.unknown), mark)
 
     def step(self, state: StateP, symbol: cython.int, mark: cython.int, memory: MemoryP) -> cython.float:
@@ -207,7 +235,7 @@ class Scorer:
                 by_chars: cython.float = state.by_chars + cost
                 by_words: cython.float = self.word_cost(state, mark, memory)
                 if symbol > self.space:
-                    by_words += self.token_cost(cython.address(state.history), _PERIOD, cython.address(self.period))
+                    by_words += self.period_cost(cython.address(state.history))
                 cost += _WORD_WEIGHT * by_words + (1 - _WORD_WEIGHT) * min(by_chars, by_words + _JUNK) - by_chars
             state.word = state.stem = state.length = state.headless = 0
             state.by_chars = state.by_spelling = 0
@@ -256,5 +284,5 @@ class Scorer:
         record: WordP = self.lexicon.find(hashed)
         if not record:
             return None
-        cost = (record.cost + (self.unknown.cost if record.backoff == RARE else 0)) * _STEP
+        cost = (record.cost + self.unknown.share if record.backoff == RARE else record.share) * _STEP
         return cost, 1 / (1 + math.exp(ODDS_STEP * (128 - record.traits[0])))

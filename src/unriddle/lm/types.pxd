@@ -26,6 +26,8 @@ ctypedef struct Word:
     u8 check[3]
     u8 cost
     u8 backoff
+    u8 group
+    u8 share
     u8 topic
     u8 apostrophe_place
     u8 traits[TRAITS]
@@ -35,6 +37,8 @@ ctypedef struct History:  # the two words before
     u64 pair              # the hash of both tokens, or 0 if that bigram is not stored
     float last_backoff
     float pair_backoff
+    u8 groups[2]          # of the last word, and of the one before
+    u8 known              # how many of those there are
 
 ctypedef struct State:  # all that the scorer knows of the text so far
     History history

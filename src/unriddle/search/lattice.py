@@ -98,7 +98,10 @@ class _Lattice:
     @cython.exceptval(check=False)
     def arrive(self, tip: cython.pointer[Tip], count: cython.int, cells: u64) -> cython.int:
         """The number among `grown` of the tip with this one's future; this one, at `count`, if it is the first."""
-        tip.future = extend(extend(tip.state.history.pair or tip.state.history.last, tip.state.word), tip.state.node)
+        words: u64 = extend(tip.state.history.pair or tip.state.history.last, tip.state.word)
+        tip.future = extend(
+            extend(words, tip.state.node), 256 * tip.state.history.groups[0] + tip.state.history.groups[1]
+        )
         cell: u64 = (tip.future >> 32) * cells >> 32
         while self.table[cell] >= 0 and self.grown[self.table[cell]].future != tip.future:
             cell = (cell + 1) % cells

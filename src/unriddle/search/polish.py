@@ -4,7 +4,7 @@ A result is (key, split, cost, the text's part of that cost). Its key maps exact
 """
 
 import cython
-from cython.cimports.unriddle.lm.types import Bytes
+from cython.cimports.unriddle.lm.types import Bytes, BytesP, u8
 from cython.cimports.unriddle.search.problem import Problem
 from cython.cimports.unriddle.search.walk import Walk
 
@@ -15,6 +15,7 @@ Scored = tuple[bytes, int, float, float]
 _SLACK = cython.declare(cython.float, tuning.SWAP_SLACK)
 _SLACK_A_WINDOW = cython.declare(cython.float, tuning.SWAP_SLACK_A_WINDOW)
 _WORST = cython.declare(cython.float, 30)
+_NEARBY = cython.declare(cython.int, 14)
 _PASSES = cython.declare(cython.int, 8)
 
 
@@ -44,6 +45,36 @@ def _complete(walk: Walk, bold: cython.bint) -> cython.void:
                     moved = True
         if not moved:
             return
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _worse_nearby(walk: Walk, old: BytesP, limit: cython.float) -> cython.bint:
+    """Whether the words around the symbols that differ from `old` already cost `limit` more.
+
+    It looks only while that is quicker than scoring the whole text.
+    """
+    new, scratch = cython.address(walk.plain[0]), cython.address(walk.scratch[0])
+    walk.problem.decipher(cython.address(walk.key[0]), walk.split, new)
+    total: cython.double = 0
+    budget: cython.int = walk.problem.length // 3
+    at: cython.int = 0
+    while at < walk.problem.length and total <= limit:
+        if new[at] == old[at]:
+            at += 1
+            continue
+        start: cython.int = max(at - _NEARBY, 0)
+        stop: cython.int = at + 1
+        while at < stop:
+            if new[at] != old[at]:
+                stop = min(at + _NEARBY, walk.problem.length)
+            at += 1
+        budget -= stop - start
+        if budget < 0:
+            break
+        total += walk.problem.text_cost(new, start, stop, scratch) - walk.problem.text_cost(old, start, stop, scratch)
+    return total > limit
 
 
 def score(problem: Problem, keys: list[tuple[bytes, int]], bold: cython.bint = False) -> list[Scored]:
@@ -79,6 +110,7 @@ def polish(problem: Problem, key: bytes, split: int, margin: cython.float, slack
     results = [(bytes(walk.key), split, lowest, text_cost)]
     steps: cython.int = walk.movers * problem.span
     fruitless: cython.int = 0
+    standing: u8[::1] = bytearray(walk.plain)
     with cython.nogil:
         for turn in range(_PASSES * steps):
             fruitless += 1
@@ -91,12 +123,15 @@ def polish(problem: Problem, key: bytes, split: int, margin: cython.float, slack
                 continue
             old: cython.int = walk.key[slot]
             walk.move(slot, plain)
-            cost: cython.double = walk.full_cost(cython.address(text_cost))
+            cost: cython.double = 1e30
+            if not _worse_nearby(walk, cython.address(standing[0]), slack * margin + 2):
+                cost = walk.full_cost(cython.address(text_cost))
             if cost < lowest + margin:
                 with cython.gil:
                     results.append((bytes(walk.key), split, cost, text_cost))
             if cost < lowest:
                 lowest, fruitless = cost, 0
+                standing[:] = walk.plain
             else:
                 walk.move(slot, old)
     return results

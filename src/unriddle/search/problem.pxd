@@ -16,5 +16,5 @@ cdef class Problem:
 
     cdef void decipher(self, BytesP key, int split, u8* plain) noexcept nogil
     cdef bint pin(self, u8* key, int low, int high) noexcept nogil
-    cdef double text_cost(self, BytesP plain, u8* scratch) noexcept nogil
+    cdef double text_cost(self, BytesP plain, int start, int stop, u8* scratch) noexcept nogil
     cdef double key_cost(self, BytesP key, BytesP plain) noexcept nogil

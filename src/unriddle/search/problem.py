@@ -7,7 +7,7 @@ import cython
 from cython.cimports.libc.math import log
 from cython.cimports.libc.string import memset
 from cython.cimports.unriddle.lm.scorer import Scorer, forget
-from cython.cimports.unriddle.lm.types import MAX_SYMBOLS, UNMAPPED, Bytes, BytesP, Memory, State, u8, u64
+from cython.cimports.unriddle.lm.types import MAX_SYMBOLS, UNMAPPED, Bytes, BytesP, MarksP, Memory, State, u8, u64
 from cython.cimports.unriddle.search.alphabets import orderly_cost
 from cython.cimports.unriddle.search.spacing import insert_spaces
 
@@ -72,24 +72,28 @@ class Problem:
                 half[self.ids[i]] = self.pins[i]
         return True
 
-    def text_cost(self, plain: BytesP, scratch: cython.pointer[u8]) -> cython.double:
+    def text_cost(
+        self, plain: BytesP, start: cython.int, stop: cython.int, scratch: cython.pointer[u8]
+    ) -> cython.double:
+        """What a run of a reading costs when it is taken alone."""
         state = cython.declare(State)
         memory = cython.declare(Memory)
-        self.scorer.begin(cython.address(state), self.opening)
+        opening: cython.bint = self.opening and start == 0
+        cut_cost: cython.float = self.cut_cost if stop == self.length else 0
+        self.scorer.begin(cython.address(state), opening)
         forget(cython.address(memory))
         mark: cython.int = _MAY_OPEN
         cost: cython.double = 0
         if self.spaced:
-            mark = self.marks[self.length]
-            cost = self.scorer.read(
-                cython.address(state), plain, cython.address(self.marks[0]), self.length, cython.address(memory)
-            )
+            mark = self.marks[stop]
+            marks: MarksP = cython.address(self.marks[start])
+            cost = self.scorer.read(cython.address(state), plain + start, marks, stop - start, cython.address(memory))
         else:
             words: cython.pointer[u8] = scratch + 8 * self.length
             links: cython.p_int = cython.cast(cython.p_int, scratch)
-            for i in range(insert_spaces(self.scorer, plain, self.length, self.opening, self.cut_cost, links, words)):
+            for i in range(insert_spaces(self.scorer, plain + start, stop - start, opening, cut_cost, links, words)):
                 cost += self.scorer.step(cython.address(state), words[i], mark, cython.address(memory))
-        return cost + self.scorer.finish(cython.address(state), mark, self.cut_cost, cython.address(memory))
+        return cost + self.scorer.finish(cython.address(state), mark, cut_cost, cython.address(memory))
 
     def key_cost(self, key: BytesP, plain: BytesP) -> cython.double:
         """What it takes to describe the keys and, with homophones, each choice among them."""

@@ -174,5 +174,5 @@ class Walk:
         """The cost of the key under all the n-gram models; the text's part of it goes to `text_cost`."""
         plain: cython.p_uchar = cython.address(self.plain[0])
         self.problem.decipher(cython.address(self.key[0]), self.split, plain)
-        text_cost[0] = self.problem.text_cost(plain, cython.address(self.scratch[0]))
+        text_cost[0] = self.problem.text_cost(plain, 0, self.problem.length, cython.address(self.scratch[0]))
         return text_cost[0] + self.problem.key_cost(cython.address(self.key[0]), plain)

@@ -17,6 +17,7 @@ REACH = 10  # symbols by which a split may move in one beam
 CONTEXT = 30
 LONG_SIDE = 70  # a side of this length can be solved without the other
 SOLVABLE = 24  # and one of this length sometimes can
+PART_ROUNDS = 2
 ANCHORS = ((1 / 2,), (1 / 3, 2 / 3), (1 / 2, 1 / 4, 3 / 4), (2 / 5, 3 / 5, 5 / 6))  # shares of the text, by round
 
 Beam = tuple[bytes, range]  # a partial key, and where it may change
@@ -26,7 +27,7 @@ class ChangeSearch(KeySearch):
     def __init__(self, pool: Pool, problem: Problem, seed: int, clock: Clock) -> None:
         super().__init__(pool, problem, seed, clock)
         self.tried: set[tuple[Beam, int]] = set()
-        self.sides: dict[tuple[range, int], tuple[bytes, float]] = {}
+        self.sides: dict[range, tuple[bytes, float]] = {}
         self.held = False  # whether a round has failed to better the one before
 
     def _side_strain(self, reading: Reading, side: int) -> float:
@@ -66,10 +67,10 @@ class ChangeSearch(KeySearch):
             return []
         margin = len(run) % 4  # so that near splits share one search
         run = run[margin:] if side else run[: len(run) - margin]
-        if (run, self.rounds) not in self.sides:
-            self.sides[run, self.rounds] = solve_part(self, run, self.rounds + 1)
+        if run not in self.sides:
+            self.sides[run] = solve_part(self, run, PART_ROUNDS)
         halves = halves.copy()
-        halves[side], strain = self.sides[run, self.rounds]
+        halves[side], strain = self.sides[run]
         if len(run) > LONG_SIDE and strain < tuning.HOPELESS_STRAIN:
             split = locate(self.problem, b"".join(halves))
         return [self._beam_for(halves, split)]
@@ -103,12 +104,7 @@ class ChangeSearch(KeySearch):
 
         new = [beam for beam in dict.fromkeys(beams) if (beam, width) not in self.tried]
         self.tried |= {(beam, width) for beam in new}
-        outcomes = [found for found in spread(readings, new) if found]
-        for found in outcomes:
-            self.pool.add(found)
-        for top in sorted(map(min, outcomes)):
-            if self.pool.best and top.cost < self.pool.best.cost + tuning.WORTH_POLISHING and not self.clock.expired:
-                self.pool.climb(self.problem, top)
+        self._polished(spread(readings, new))
 
     def advance(self) -> None:
         length, before = len(self.cipher), self.pool.best
@@ -118,9 +114,11 @@ class ChangeSearch(KeySearch):
             sizes = []
         self.rounds += 1
         runs = [(side, range(length - size, length) if side else range(size)) for size in sizes for side in (0, 1)]
-        solved = spread(lambda item: solve_part(self, item[1], self.rounds), runs)
+        solved = spread(lambda item: solve_part(self, item[1], min(self.rounds, PART_ROUNDS)), runs)
         limit = max(min((strain for _, strain in solved), default=0), tuning.GOOD_STRAIN)
         anchors = [(side, half) for (side, _), (half, strain) in zip(runs, solved, strict=True) if strain <= limit]
+        if limit > tuning.HOPELESS_STRAIN and before:
+            return
         beams = [beam for found in spread(self._from_anchor, dict.fromkeys(anchors)) for beam in found]
         if length < 2 * LONG_SIDE:
             beams.append((self.empty, range(length + 1)))

@@ -11,7 +11,7 @@ from unriddle.solve.pool import blank, problem_for
 from unriddle.solve.work import Clock
 from unriddle.text.cipher import UNMAPPED
 
-ROUNDS = {"fast": 3, "normal": 3, "deep": 4}
+ROUNDS = 4
 PATIENCE = (
     25.0,
     25.0,
@@ -33,28 +33,59 @@ def _borrow(entry: Entry, leader: Entry) -> None:
                         entry.pool.climb(search.problem, reading)
 
 
-def _wanted(entry: Entry, search: KeySearch, leader: Entry, turn: int, options: Options) -> bool:
-    """Whether a search could still change the answer, given that the leader has a reading."""
-    pool, led_well = entry.pool, leader.pool.reads_well(leader.best)
-    if entry is not leader:
-        if entry.hope() > leader.total + tuning.HOPE_MARGIN or (led_well and search.rounds and leader.agreed()):
-            return False
-        if turn == 0 and not led_well:
-            return False  # the likeliest layout gets a second round before the others get a first
+def _rival_wanted(entry: Entry, search: KeySearch, leader: Entry, likeliest: Entry, turn: int) -> bool:
+    """Whether a layout that is not in the lead could still take it."""
+    led_well, behind = leader.pool.reads_well(leader.best), entry.hope() - likeliest.hope()
+    if entry.hope() > leader.total + tuning.HOPE_MARGIN or behind > PATIENCE[turn]:
+        return False
+    if not led_well and turn == 0:
+        return False  # the likeliest layout gets a second round before the others get a first
+    if behind > tuning.FAR_FETCHED and leader.pool.strain(leader.best) < tuning.FOREIGN_STRAIN:
+        return False
+    if entry is likeliest and not led_well:
+        return True
+    if isinstance(search, ChangeSearch):
+        return not led_well and search.rounds == 0 and behind < tuning.FAR_FETCHED
+    return search.rounds < (1 if led_well else 2) or (
+        entry.total < leader.total + tuning.HOPE_MARGIN and search.rounds < 3
+    )
+
+
+def _change_wanted(entry: Entry, search: KeySearch, turn: int) -> bool:
+    """Only a key that has been searched for in earnest, and still fails somewhere, suggests a second one."""
+    pool, best, length = entry.pool, entry.best, len(entry.pool.cipher)
+    earnest = turn > 0 and (entry.agreed() or turn > 1 or length > tuning.SURE_LENGTH)
+    if not earnest or length <= tuning.SHORTEST_CHANGED:
+        return False
+    if search.rounds:
+        return search.rounds < 2 and pool.cipher.spaced and pool.strain(best) > tuning.CHANGE_STRAIN
+    return pool.strain(best) > tuning.SUSPECT_STRAIN or pool.stretch(best) > tuning.SUSPECT_STRETCH
+
+
+def _wanted(entry: Entry, search: KeySearch, turn: int, options: Options) -> bool:
+    """Whether another round of this search could better the layout's own best reading."""
+    pool = entry.pool
     if pool.best is None:
         return True
-    changed = pool.best.split < len(pool.cipher)
+    changed, well = pool.best.split < len(pool.cipher), pool.reads_well(pool.best)
     if isinstance(search, ChangeSearch) and not options.breakpoint and not changed:
-        # Only a key that has been searched for in earnest, and still fails somewhere, suggests a second one.
-        earnest = turn > 0 and (entry.agreed() or turn > 1 or len(pool.cipher) > tuning.SURE_LENGTH)
-        strained = pool.strain(pool.best) > tuning.SUSPECT_STRAIN or pool.stretch(pool.best) > tuning.SUSPECT_STRETCH
-        return earnest and strained and len(pool.cipher) > tuning.SHORTEST_CHANGED and not (search.rounds and led_well)
-    if not isinstance(search, ChangeSearch) and changed and led_well:
+        return _change_wanted(entry, search, turn)
+    if not isinstance(search, ChangeSearch) and changed and well:
         return False
-    if search.rounds < 1 + (options.effort == "deep"):
+    if isinstance(search, ChangeSearch) and search.rounds >= 2 - (not pool.cipher.spaced) and not options.breakpoint:
+        return search.rounds < 2 and pool.strain(pool.best) < tuning.CHANGE_STRAIN and not search.agreed()
+    if search.rounds < (3 if options.effort == "deep" else 1):
         return True
-    bearable = search.rounds > 1 and pool.strain(pool.best) < tuning.GOOD_STRAIN
-    return not (search.agreed() and (led_well or bearable))
+    bearable = pool.strain(pool.best) < (tuning.GOOD_STRAIN if search.rounds < 3 else tuning.FOREIGN_STRAIN)
+    return not (search.agreed() and (well or (search.rounds > 1 and bearable)))
+
+
+def _most_rounds(entry: Entry, search: KeySearch, likeliest: Entry, options: Options) -> int:
+    """The last round is dear. Unasked, it goes only to the likeliest search on a short text that still reads badly."""
+    cipher, best = entry.pool.cipher, entry.pool.best
+    stuck = best is not None and entry.pool.strain(best) > tuning.SUSPECT_STRAIN and len(cipher) < tuning.SURE_LENGTH
+    plain = entry is likeliest and search is entry.searches[0] and not (cipher.homophonic or options.breakpoint)
+    return ROUNDS if options.effort == "deep" or (stuck and plain) else ROUNDS - 1
 
 
 def hold(entries: list[Entry], options: Options, clock: Clock) -> list[Entry]:
@@ -69,15 +100,16 @@ def hold(entries: list[Entry], options: Options, clock: Clock) -> list[Entry]:
             for cipher in entry.variants
         ]
         entry.searches = [kind(entry.pool, each, options.seed, clock) for kind in kinds for each in problems]
-    rounds = ROUNDS[options.effort]
-    for turn in range(rounds + 1):
+    for turn in range(len(PATIENCE)):
         for entry in entries:
             for search in entry.searches:
                 leader = min(entries, key=lambda each: each.total)
-                unlikely = entry.hope() > entries[0].hope() + PATIENCE[turn]
-                if search.rounds == rounds or (leader.pool.best and (clock.expired or unlikely)):
+                if search.rounds >= _most_rounds(entry, search, entries[0], options):
                     continue
-                if leader.pool.best is None or _wanted(entry, search, leader, turn, options):
+                contending = leader.pool.best is None or (
+                    not clock.expired and (entry is leader or _rival_wanted(entry, search, leader, entries[0], turn))
+                )
+                if contending and _wanted(entry, search, turn, options):
                     kind = "two keys" if isinstance(search, ChangeSearch) else "the key"
                     clock.stage = f"searching for {kind}: {entry.puzzle.layout} layout, round {search.rounds + 1}"
                     search.advance()

@@ -50,7 +50,10 @@ def _read(clean: str, group: list[int], pack: Pack) -> list[Gap]:
     lead, *tails = map(alphabet.ids, clean[start:stop].split("_"))
     anything = [(bytes([symbol]), 0.0) for symbol in range(alphabet.size)]
     slots: list[Slot] = [([(lead, 0.0)], b"", 0), *((anything, tail, 0) for tail in tails)]
-    around = clean[max(group[0] - REMEMBERED, 0) : group[0] + REMEMBERED].split()
+    # The words that follow a gap are evidence about it, which they would not be if they were expected anyway.
+    around = re.sub(
+        r"[^ ]*_[^ ]*(?: [^ _]+(?![^ ])){0,2}", "", clean[max(group[0] - REMEMBERED, 0) : group[0] + REMEMBERED]
+    )
     path, odds = best_path(
         pack.scorer,
         slots,
@@ -59,7 +62,7 @@ def _read(clean: str, group: list[int], pack: Pack) -> list[Gap]:
         margin=30,
         opening=start == 0,
         cut_cost=CUT_COST if stop == len(clean) else 0,
-        remembered=alphabet.ids("".join(f"{word} " for word in around if "_" not in word)),
+        remembered=alphabet.ids("".join(f"{word} " for word in around.split())),
     )
     alone = [clean.count("_", max(at - ALONE, 0), at + ALONE + 1) == 1 for at in group]
     return list(map(Gap, group, path[1:], odds[1:], alone))
@@ -76,15 +79,15 @@ def read_gaps(text: str, pack: Pack) -> tuple[bytes, list[Gap]]:
     return bytes(ids), gaps
 
 
-def gap_features(ids: bytes, gaps: list[Gap], pack: Pack) -> list[list[tuple[float, float, float]]]:
-    """For each gap and symbol: the n-grams' cost, the same but slow to rule a symbol out, and the network's cost."""
+def gap_features(ids: bytes, gaps: list[Gap], pack: Pack) -> list[list[tuple[float, float]]]:
+    """For each gap and symbol: the n-grams' cost and the network's."""
     from unriddle.lm.neural import gap_costs
 
     network, scale = gap_costs(pack, [ids], [[gap.position for gap in gaps]])[0], weights(pack, "gap-ngrams")[0]
     features = []
     for gap, row in zip(gaps, network.tolist(), strict=True):
         costs = [math.log(max(gap.chances) / max(chance, 1e-30)) / scale for chance in gap.chances]
-        features.append([(cost, min(cost, tuning.GAP_KNEE), own) for cost, own in zip(costs, row, strict=True)])
+        features.append(list(zip(costs, row, strict=True)))
     return features
 
 

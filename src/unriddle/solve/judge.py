@@ -120,6 +120,7 @@ def features(entries: Sequence[Entry], best: Candidate) -> list[float]:
 
 def confidence(entries: Sequence[Entry], best: Candidate) -> float:
     pool = entries[0].pool
-    readable = logistic((tuning.BROKEN_STRETCH - pool.stretch(best.reading)) / 5)
+    # A long stretch of nonsense may be a change of key that was missed, or only a code quoted in the text.
+    readable = 1 - 0.6 * logistic((pool.stretch(best.reading) - tuning.BROKEN_STRETCH) / 5)
     fitted = logistic(weighed(pool.pack, "confidence", features(entries, best)))
     return fitted * language_chance(pool, best.reading) * readable

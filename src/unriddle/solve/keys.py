@@ -97,16 +97,27 @@ class KeySearch:
                 pool.votes[pool.climb(self.problem, best).key] += 2
                 self.by_rule = True
                 return
-        outcomes = [found for found in spread(self._scored, starts) if found]
-        for found in outcomes:
-            pool.add(found)
-        tops = sorted(map(min, outcomes))
+        outcomes = spread(self._scored, starts)
         if self.cipher.homophonic:
-            self._vote_roughly(tops)
-            return
-        for top in tops:
-            if pool.best and top.cost < pool.best.cost + tuning.WORTH_POLISHING and not self.clock.expired:
-                pool.votes[pool.climb(self.problem, top).key] += 1
+            self._vote_roughly(self._gathered(outcomes))
+        else:
+            pool.votes.update(reading.key for reading in self._polished(outcomes))
+
+    def _gathered(self, outcomes: list[list[Reading]]) -> list[Reading]:
+        """Add each start's readings to the pool, and return the best of each, in order."""
+        for found in outcomes:
+            self.pool.add(found)
+        return sorted(min(found) for found in outcomes if found)
+
+    def _polished(self, outcomes: list[list[Reading]]) -> list[Reading]:
+        """Where the most promising starts lead."""
+        pool, tops = self.pool, self._gathered(outcomes)
+        chosen = list(dict.fromkeys(tops))[: tuning.MOST_POLISHED]
+        return [
+            pool.climb(self.problem, top)
+            for top in tops
+            if top in chosen and pool.best and top.cost < pool.best.cost + tuning.WORTH_POLISHING and not self.clock.expired
+        ]
 
     def _vote_roughly(self, tops: list[Reading]) -> None:
         """Polishing homophones is dear and their rare symbols differ, so restarts agree if most letters do."""
@@ -126,7 +137,7 @@ class KeySearch:
         # On little text, two starts can agree on a wrong key.
         short = length < tuning.SHORT[self.cipher.spaced]
         awkward = length < tuning.SURE_LENGTH and self.pool.strain(best) > tuning.EASY_STRAIN
-        return self.by_rule or self.rounds > short + awkward
+        return self.by_rule or self.rounds > min(short + awkward + (length < tuning.TINY), 2)
 
     def recheck(self) -> None:
         """Read the rare symbols of the best key afresh and together, since swaps change only two at a time."""

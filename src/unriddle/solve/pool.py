@@ -77,7 +77,7 @@ class Pool:
     def climb(self, problem: Problem, start: Reading) -> Reading:
         """Polish a reading, unless that has been done or is hopeless, and return where it leads."""
         if (start.key, start.split) not in self.polished:
-            hopeless = self.strain(start) > tuning.HOPELESS_STRAIN and len(self.cipher) > 100
+            hopeless = self.strain(start) > tuning.HOPELESS_STRAIN and len(self.cipher) > tuning.TINY
             slack = tuning.HOMOPHONIC_SLACK if self.cipher.homophonic else 1
             found = [start] if hopeless else self.around(problem, start, tuning.POOL_MARGIN, slack)
             self.add(found)

@@ -100,15 +100,18 @@ class Spellbook:
         spare: dict[int, list[str]] = {}
         for char, letter in zip(run, self.ids(run), strict=True):
             spare.setdefault(letter, []).append(char)
+        plain = self.pack.alphabet.spell(ids)
         chars = {0: run[0]} if self.head else {}
         if self.tail:
             chars[len(run) - 1] = run[-1]
         for at, char in chars.items():
             spare[ids[at]].remove(char)
-        # A capital goes first if it can, else as early as the "C" of "McCormick"; an accent goes last.
+        # A capital goes first if it can, else as early as the "C" of "McCormick"; so does an accent, but never first.
         for at in [0, *range(2, len(ids)), 1][: len(ids)]:
             if at not in chars:
-                chars[at] = min(spare[ids[at]], key=lambda char: (not char.isupper(), small(char)))
+                chars[at] = min(
+                    spare[ids[at]], key=lambda char: (not char.isupper(), (small(char) == plain[at]) == bool(at))
+                )
                 spare[ids[at]].remove(chars[at])
         return "".join(chars[at] for at in range(len(ids)))
 

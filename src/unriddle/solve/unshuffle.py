@@ -57,11 +57,15 @@ class _Text:
         bonus = math.log1p(as_shown * orders(word))
         return [(shown, -bonus), *(option for option in spellings.options if option[0] != shown)]
 
-    def read(self, run: range, options: Sequence[list[Option]]) -> tuple[list[int], list[list[float]]]:
+    def read(
+        self, run: range, options: Sequence[list[Option]], remembered: bytes = b""
+    ) -> tuple[list[int], list[list[float]]]:
         slots = [
             (own, self.tails[at] if own[0][0] else b"", self.marks[at]) for at, own in zip(run, options, strict=True)
         ]
-        return best_path(self.pack.scorer, slots, width=self.options.beam, scale=tuning.WORDS_SCALE, margin=12)
+        return best_path(
+            self.pack.scorer, slots, width=self.options.beam, scale=tuning.WORDS_SCALE, margin=12, remembered=remembered
+        )
 
     def manner(self) -> tuple[Manner, float]:
         run = range(min(len(self.words), WITNESSES))
@@ -116,7 +120,12 @@ def _solve(text: _Text, run: range, clock: Clock) -> list[tuple[int, list[tuple[
     ]
     if unsure and text.options.effort != "fast" and "speller" in pack.networks and not clock.too_late_to_load:
         _respelt(text, run, options, path, unsure)
-        path, odds = text.read(run, options)
+    if any(row[pick] < 1 - tuning.DOUBT for pick, row in zip(path, odds, strict=True)):
+        # A word that is clear in one place is likely in another.
+        picks = [(own[pick][0], row[pick] > tuning.CLEAR) for own, pick, row in zip(options, path, odds, strict=True)]
+        open_ones = {ids for own, (_, clear) in zip(options, picks, strict=True) if not clear for ids, _ in own}
+        recurring = [ids + pack.alphabet.ids(" ") for ids, clear in picks if clear and ids in open_ones]
+        path, odds = text.read(run, options, b"".join(recurring))
     doubts = []
     for at, own, pick, row in zip(run, options, path, odds, strict=True):
         word = text.words[at]

@@ -38,13 +38,13 @@ def outside_course(text: str, alphabet: Alphabet) -> int:
     return min(map(text.index, outside), default=-1)
 
 
-def _lengths_oddness(words: Sequence[str]) -> float:
-    """Nats for words that are empty, very long, or too few for the text."""
+def _oddness(words: Sequence[str]) -> float:
+    """Nats for what prose seldom has: words that are empty, very long, all of one length, or too few for the text."""
     lengths = Counter(map(len, words))
+    commonest = max(lengths.values())
+    excess = sum(n * max(length - LONG_WORD, 0) for length, n in lengths.items())
     missing = WORDS_A_SYMBOL * sum(n * (length + 1) for length, n in lengths.items()) - len(words)
-    return (
-        15 * lengths[0] + 2 * sum(n * max(length - LONG_WORD, 0) for length, n in lengths.items()) + 4 * max(missing, 0)
-    )
+    return 15 * lengths[0] + 2 * excess + 4 * max(missing, 0) + 4 * commonest * (commonest >= max(4, 0.8 * len(words)))
 
 
 def course(text: str, alphabet: Alphabet, homophonic: bool, *, line_end: str = "") -> Puzzle | None:
@@ -68,16 +68,9 @@ def course(text: str, alphabet: Alphabet, homophonic: bool, *, line_end: str = "
     overhead = COURSE_COST + CAPITALS_COST * (not text.islower()) * (1 if text.isupper() else 10) + len(line_end)
     opening = symbols[:3000]
     spaces = [space for space, _ in Counter(opening).most_common(3)]
-    oddness = min((_lengths_oddness(opening.strip(space).split(space)) for space in spaces), default=0)
+    oddness = min((_oddness(opening.strip(space).split(space)) for space in spaces), default=0)
     oddness += NO_SIGN_ODDNESS * {" ", "."}.isdisjoint(names)
     return Puzzle("course", cipher, names, sources, write, overhead, oddness) if names else None
-
-
-def _oddness(shapes: Sequence[str], gaps: Sequence[str]) -> float:
-    """Nats for what prose seldom has: very long words, words of one length, periods inside words."""
-    commonest = max(Counter(map(len, shapes)).values())
-    grouped = 3.0 * commonest if commonest >= max(4, len(shapes) - 1) else 0.0
-    return grouped + _lengths_oddness(shapes) + 5 * gaps[1:-1].count(".")
 
 
 def words(text: str, alphabet: Alphabet, homophonic: bool, *, rejoin: bool = False) -> Puzzle | None:
@@ -122,4 +115,4 @@ def words(text: str, alphabet: Alphabet, homophonic: bool, *, rejoin: bool = Fal
     ranks = b"" if homophonic else ranks_of(names, alphabet)
     cipher = Cipher(ids, placed, len(names), alphabet.space, True, homophonic, ranks)
     overhead = stray_cost(census, [*letters, "."]) + 3 * shape.count("aA")
-    return Puzzle("words", cipher, names, sources, write, overhead, _oddness(shapes, gaps))
+    return Puzzle("words", cipher, names, sources, write, overhead, _oddness(shapes) + 5 * gaps[1:-1].count("."))

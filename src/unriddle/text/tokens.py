@@ -8,10 +8,11 @@ from typing import Literal
 from unriddle.text.alphabet import Alphabet
 from unriddle.text.cipher import MAX_HOMOPHONES, NEVER_CUT, Cipher
 from unriddle.text.marks import MAY_OPEN
-from unriddle.text.puzzle import Offsets, Puzzle, Solution, code, no_marks, to_ids
+from unriddle.text.puzzle import Offsets, Puzzle, Solution, code, no_marks, stray_cost, to_ids
 from unriddle.text.unspaced import BLANK_COST, CUT_COST
 
-TOKENS_COST = 3.0
+SEPARATORS = ",-/|"
+TOKENS_COST, SPELLING_COST = 3.0, 2.0
 LONGEST_WORDS = 12  # on average; if separators are rarer, they do not part words
 
 _ALPHANUMERIC = re.compile(r"(\w+)")
@@ -19,10 +20,8 @@ _ANYTHING = re.compile(r"([^\s,/|]+)")  # Morse-like tokens, in which hyphens ar
 _KEPT = re.compile(r"[^.?!]")
 
 
-def _word_gaps(gaps: list[str]) -> set[str]:
+def _word_gaps(gaps: list[str], usual: str) -> set[str]:
     """The gaps that are more than the usual separator of letters, or a line wrapped after one."""
-    inline = Counter(gap for gap in gaps if "\n" not in gap)
-    usual = inline.most_common(1)[0][0] if inline else "\n"
     wraps = {usual.strip(), ""} if usual != usual.strip() else {usual}
     return {gap for gap in set(gaps) if gap != usual and not ("\n" in gap and gap.strip() in wraps)}
 
@@ -46,7 +45,9 @@ def tokens(
     names = list(dict.fromkeys(found))
     span = alphabet.size if spaces == "token" else alphabet.space
     homophonic = homophonic or len(names) > span
-    parting = _word_gaps(gaps)
+    inline = Counter(gap for gap in gaps if "\n" not in gap)
+    usual = inline.most_common(1)[0][0] if inline else "\n"
+    parting = _word_gaps(gaps, usual)
     breaks = sum(gap in parting for gap in gaps)
     if not 0 < len(names) <= MAX_HOMOPHONES or (spaces == "token" and (homophonic or breaks)):
         return None
@@ -66,6 +67,9 @@ def tokens(
     marks, cut_cost = no_marks(len(ids), MAY_OPEN * (spaces == "separator")), NEVER_CUT if fixed else CUT_COST
     cipher = Cipher(ids, marks, len(names), span, spaces != "none", homophonic, ranks, cut_cost=cut_cost)
     overhead = TOKENS_COST * (1 + (spaces == "token")) + BLANK_COST * breaks * (not fixed)
+    overhead += stray_cost(Counter("".join(gaps)), SEPARATORS + usual) + SPELLING_COST * sum(
+        max(len(name) - 3, 0) for name in names
+    )
     # The words of an ordinary cryptogram are tokens too, but they are of all lengths and seldom repeat.
     regular = all(map(str.isdecimal, names)) or not alphanumeric or {*map(len, names)} in ({1}, {2}, {3})
     if not regular and (homophonic or len(found) < 2 * len(names)):

@@ -1,6 +1,7 @@
 """Character models from a text of symbol ids: automata for the scorer, dense grids for the annealer."""
 
 from collections.abc import Iterator
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -113,15 +114,18 @@ def _grid_counts(text: Ids, base: int, order: int) -> Floats:
     return counts.reshape((base,) * order)
 
 
+def conditional(text: Ids, base: int, order: int) -> list[Floats]:
+    """The chance of every symbol after every context, as dense arrays for the orders from 1 up."""
+    counts = _grid_counts(text, base, order)
+    levels: list[Floats] = [np.full(base, 1 / base, np.float32)]
+    for dropped in range(order - 1, -1, -1):
+        levels.append(_smoothed(counts.sum(tuple(range(dropped))), levels[-1]))
+    return levels[1:]
+
+
 def _joint(text: Ids, base: int, order: int) -> Floats:
     """The chance of every n-gram, with one axis for each of its symbols."""
-    counts = _grid_counts(text, base, order)
-    chances: Floats = np.full(base, 1 / base, np.float32)
-    joint: Floats = np.ones((), np.float32)
-    for dropped in range(order - 1, -1, -1):
-        chances = _smoothed(counts.sum(tuple(range(dropped))), chances)
-        joint = joint[..., None] * chances
-    return joint
+    return reduce(lambda joint, chances: joint[..., None] * chances, conditional(text, base, order))
 
 
 def grid(text: Ids, base: int, order: int) -> Ids:

@@ -47,7 +47,7 @@ def adapt(base: Pack, census: Census, text: Ids, step: Callable[[str], None]) ->
     step("words")
     facts = {**base.manifest["words"], "topic_share": words.TOPIC_SHARE}
     parts = words.adapted_words({name: base.table(name) for name in ("lexicon", "anagram-words")}, facts, census, space)
-    parts["grams"] = np.frombuffer(base.table("grams"), "<u4")
+    parts["grams"], parts["groups"] = np.frombuffer(base.table("grams"), "<u4"), np.asarray(base.table("groups"))
     for name, sample in (("characters", text), ("spelling", _rare_words(census, space))):
         step(name)
         old = np.frombuffer(base.table(name), np.uint8).reshape(-1, node_bytes(size))

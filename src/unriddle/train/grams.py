@@ -12,7 +12,7 @@ ID_BITS = 21
 _ID = (1 << ID_BITS) - 1
 OVERFILL = 1.3  # candidates for each slot: buckets fill unevenly, and a full one drops its least useful
 ROOM = 3  # slots for each n-gram where size is no limit
-LISTED_SHARE = 0.15  # of the unigram distribution that comes from a word list, if there is one
+LISTED_SHARE = 0.35  # of the unigram distribution that comes from a word list, if there is one
 
 
 @dataclass(frozen=True)
@@ -46,6 +46,14 @@ def _backoffs(contexts: NDArray[np.integer], chances: Floats, shorter: Floats, s
     return weights
 
 
+def with_listed(shares: Floats, listed: Floats) -> Floats:
+    """Tokens' shares, moved towards their frequencies in a word list."""
+    if not listed.any():
+        return shares
+    scaled = np.where(listed > 0, listed / listed.sum() * shares[listed > 0].sum(), shares)
+    return (1 - LISTED_SHARE) * shares + LISTED_SHARE * scaled
+
+
 def _extended(prefixes: NDArray[np.uint64], items: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return np.asarray(tables.extend_all(prefixes, items), np.uint64)
 
@@ -62,9 +70,7 @@ def fit_trigrams(stream: NDArray[np.int32], hashes: NDArray[np.uint64], listed: 
     firsts, seconds = (pairs >> ID_BITS).astype(np.int32), (pairs & _ID).astype(np.int32)
 
     unigrams = np.bincount(seconds, minlength=len(hashes)) + 0.1
-    unigrams /= unigrams.sum()
-    if listed.any():
-        unigrams += LISTED_SHARE * (listed / listed.sum() * unigrams[listed > 0].sum() - unigrams)
+    unigrams = with_listed(unigrams / unigrams.sum(), listed)
     below = unigrams.astype(np.float32)[seconds]
     bigrams, pair_gain = _interpolated(np.bincount(tails, minlength=len(pairs)).clip(min=1), firsts, below)
     trigrams, triple_gain = _interpolated(triple_counts, heads, bigrams[tails])

@@ -11,17 +11,17 @@ from unriddle.lm import anagrams, tables
 from unriddle.lm.scorer import ODDS_STEP
 from unriddle.train.census import PERIOD, TRAITS, Census
 from unriddle.train.characters import Floats, Ids, quantised
-from unriddle.train.grams import ID_BITS, fit_trigrams
+from unriddle.train.grams import ID_BITS, fit_trigrams, with_listed
+from unriddle.train.groups import find_groups, group_table
 
 Tables = dict[str, NDArray[Any]]
 
-RECORD = np.dtype(
-    [("check", "u1", 3), ("cost", "u1"), ("backoff", "u1"), ("topic", "u1"), ("place", "u1"), ("traits", "u1", TRAITS)]
-)
+FIELDS = ("cost", "backoff", "group", "share", "topic", "place")
+RECORD = np.dtype([("check", "u1", 3), *((name, "u1") for name in FIELDS), ("traits", "u1", TRAITS)])
 RARE = NEVER = 255
 MOST_WORDS = 560_000
 LONGEST_WORD = 30
-GRAM_BYTES = 33_000_000
+GRAM_BYTES = 30_800_000
 LOAD = 0.82
 RARE_DISCOUNT = 0.6
 LISTED_WEIGHT = 0.4  # how far a word list is trusted for words that the corpus hardly has
@@ -83,6 +83,15 @@ def _ranked(census: Census, weights: Floats) -> NDArray[np.intp]:
     return ranked[fits[ranked]][:MOST_WORDS]
 
 
+def _groups(census: Census, token_of: NDArray[np.int32], named: NDArray[np.bool_]) -> tuple[Ids, Ids]:
+    """Each word's group, and the table of groups. Rare words go together, by their capital and last two letters."""
+    endings = np.array([int.from_bytes(word[-2:]) for word in census.words])
+    _, likeness = np.unique(np.where(named, -1, endings), return_inverse=True)
+    kind_of = np.where(token_of == 1, token_of.max() + 1 + likeness, token_of).astype(np.int32)
+    groups = find_groups(kind_of[census.stream], int(kind_of.max()) + 1)[kind_of]
+    return groups, group_table(groups[census.stream])
+
+
 def word_model(census: Census, space: int) -> tuple[Tables, dict[str, Any]]:
     """The tables, and the facts for the manifest."""
     total = len(census.stream)
@@ -105,15 +114,24 @@ def word_model(census: Census, space: int) -> tuple[Tables, dict[str, Any]]:
     records["cost"][rare] = quantised(weights[rare] / unknown)
     costs, backoffs = quantised(model.unigrams), quantised(model.backoffs, most=RARE - 1)
     records["cost"][tokens], records["backoff"][tokens] = costs[2:], backoffs[2:]
+    records["group"], group_costs = _groups(census, token_of, records["traits"][:, 0] > 128)
+    shares = quantised(with_listed(np.bincount(token_of, census.counts, 2) / total, listed))
+    records["share"][tokens] = shares[2:]
 
     # The period's record also carries the traits of the average word.
     specials = np.zeros(2, RECORD)
     specials["cost"], specials["backoff"], specials["topic"] = costs[:2], backoffs[:2], NEVER
+    commonest = np.bincount(records["group"][census.counts == 1], minlength=1).argmax()
+    specials["share"], specials["group"] = shares[:2], [records["group"][PERIOD], commonest]
     specials["traits"] = _odds(np.stack([_rates(census, census.counts > 0), _rates(census, census.counts == 1)]))
     period, unknown_record = (list(record.tobytes()) for record in specials)
     facts = {"suffix": suffix, "new_word": round(-math.log(new / unknown), 3), "topic_share": 0.0}
     parts = _lexicon([census.words[at] for at in ranked], records[ranked], space)
-    return {**parts, "grams": model.table}, {**facts, "unknown": unknown_record, "period": period}
+    return {**parts, "grams": model.table, "groups": group_costs}, {
+        **facts,
+        "unknown": unknown_record,
+        "period": period,
+    }
 
 
 def adapted_words(old: Mapping[str, Any], facts: Mapping[str, Any], census: Census, space: int) -> Tables:
@@ -125,7 +143,9 @@ def adapted_words(old: Mapping[str, Any], facts: Mapping[str, Any], census: Cens
     ranked = _ranked(census, census.counts)
     new = [at for at in ranked if census.words[at] not in numbers]
     numbers.update({census.words[at]: len(records) + offset for offset, at in enumerate(new)})
-    records = np.concatenate([records, _described(census, facts["suffix"])[new]])
+    added = _described(census, facts["suffix"])[new]
+    added["group"] = np.frombuffer(bytes(facts["unknown"]), RECORD)["group"]
+    records = np.concatenate([records, added])
 
     topic = np.where(records["topic"] == NEVER, 0, np.exp(-tables.COST_STEP * records["topic"]))
     topic[[numbers[census.words[at]] for at in ranked]] += census.counts[ranked] / len(census.stream)
