@@ -14,7 +14,9 @@ LICENCE = re.compile(r"(?i)licen[cs]e|copying|notice")
 def of_wheels() -> Iterator[tuple[str, str]]:
     for wheel in sorted(distributions(), key=lambda each: each.name.lower()):
         if wheel.name.lower().replace("_", "-") not in TOOLS:
-            files = sorted(file for file in wheel.files or () if ".dist-info" in str(file) and LICENCE.search(str(file)))
+            files = sorted(
+                file for file in wheel.files or () if ".dist-info" in str(file) and LICENCE.search(str(file))
+            )
             texts = [Path(str(file.locate())).read_text(encoding="utf-8", errors="replace") for file in files]
             if not texts:
                 sys.exit(f"{wheel.name} has no licence file")

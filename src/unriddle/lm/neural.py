@@ -42,7 +42,7 @@ def _costs(model: Network, *inputs: NDArray[np.integer]) -> Costs:
     torch.set_num_threads(1)
     try:
         with torch.inference_mode():
-            parts = zip(*(torch.from_numpy(whole.astype(np.int64)).split(ROWS) for whole in inputs), strict=True)
+            parts = zip(*(torch.split(torch.from_numpy(whole.astype(np.int64)), ROWS) for whole in inputs), strict=True)
             return np.concatenate([-model(*part).log_softmax(1).numpy() for part in parts])
     finally:
         torch.set_num_threads(threads)

@@ -269,10 +269,12 @@ def beam_search(
     with cython.nogil:
         beam.run(cython.address(own[0]), start, steps, low, high)
     costs = [beam.guesses[i].cost for i in range(beam.live)]
-    found = {}
+    found: list[tuple[bytes, int]] = []
     for at in sorted(range(beam.live), key=costs.__getitem__):
         guess: cython.pointer[Guess] = beam.guesses + cython.cast(cython.int, at)
-        found[cython.cast(cython.p_char, guess.key)[: 2 * problem.symbols], guess.split] = None
+        keyed = (cython.cast(cython.p_char, guess.key)[: 2 * problem.symbols], guess.split)
+        if keyed not in found:
+            found.append(keyed)
         if len(found) == keep:
             break
-    return list(found)
+    return found

@@ -8,7 +8,7 @@ from unriddle.lm.pack import Pack, open_pack
 from unriddle.search.breakpoint import locate
 from unriddle.solve.contest import hold
 from unriddle.solve.entry import Entry
-from unriddle.solve.hints import crib_ids, with_clues, with_cribs
+from unriddle.solve.hints import Contradiction, crib_ids, with_clues, with_cribs
 from unriddle.solve.judge import Accepts, candidates, rank
 from unriddle.solve.options import Options
 from unriddle.solve.report import report
@@ -16,7 +16,7 @@ from unriddle.solve.results import Decoded
 from unriddle.solve.work import Clock
 from unriddle.text import layouts
 from unriddle.text.files import tidy
-from unriddle.text.puzzle import Puzzle
+from unriddle.text.puzzle import ONLY_IF_ASKED, Puzzle
 
 LONGEST_COMPARED, HEAD = 8000, 2500  # characters; the layout of a longer text is chosen on its head
 
@@ -29,7 +29,7 @@ def _puzzles(
     refusals: list[tuple[float, InputError]] = []
     for parser in parsers:
         puzzle = parser(text, pack.alphabet, options.homophonic)
-        if puzzle is None:
+        if puzzle is None or (options.layout == "auto" and puzzle.overhead >= ONLY_IF_ASKED):
             continue
         try:
             if puzzle.cipher.homophonic and options.breakpoint:
@@ -39,9 +39,9 @@ def _puzzles(
             refusals.append((puzzle.overhead + puzzle.oddness, error))
     # A far-fetched layout is no way round a complaint about the likely one.
     likeliest = min((puzzle.overhead + puzzle.oddness for puzzle in puzzles.values()), default=float("inf"))
-    for cost, error in sorted(refusals, key=lambda refusal: refusal[0]):
-        if cost < likeliest - tuning.FAR_FETCHED or (cost < likeliest and "contradict" in str(error)):
-            raise error
+    for cost, refusal in sorted(refusals, key=lambda item: item[0]):
+        if cost < likeliest - tuning.FAR_FETCHED * (not isinstance(refusal, Contradiction)):
+            raise refusal
     return puzzles
 
 

@@ -20,6 +20,10 @@ PLACES_TRIED, PLACES_KEPT = 300, 3
 NEIGHBOURHOOD = 60  # symbols on each side of a crib that are read to judge its place
 
 
+class Contradiction(InputError):
+    """Two clues cannot both hold."""
+
+
 def _pairs(clue: str, puzzle: Puzzle, alphabet: Alphabet) -> Iterator[tuple[str, int]]:
     symbols, equals, letters = tidy(clue).rpartition("=")
     if puzzle.layout == "tokens":
@@ -46,9 +50,9 @@ def clue_key(clues: Sequence[str], puzzle: Puzzle, alphabet: Alphabet) -> dict[s
         for name, plain in _pairs(clue, puzzle, alphabet):
             if name not in key and plain in sources and not puzzle.cipher.homophonic:
                 cause = f"two symbols cannot both be {alphabet.symbols[plain]!r} without --homophonic"
-                raise InputError(f"the clues {sources[plain]!r} and {clue!r} contradict each other: {cause}")
+                raise Contradiction(f"the clues {sources[plain]!r} and {clue!r} contradict each other: {cause}")
             if key.setdefault(name, plain) != plain:
-                raise InputError(f"the clues {sources[name]!r} and {clue!r} contradict each other about {name!r}")
+                raise Contradiction(f"the clues {sources[name]!r} and {clue!r} contradict each other about {name!r}")
             sources[name] = sources[plain] = clue
     return key
 
@@ -126,7 +130,7 @@ def with_cribs(pool: Pool, cribs: Sequence[bytes], changes: bool, clock: Clock) 
             options += [(cipher, pins) for pins in places[: PLACES_TRIED // len(variants)]]
         if not options:
             return number
-        strains = spread(lambda option: _local_strain(*option, pool.pack, clock), options)
+        strains = spread(lambda option: _local_strain(option[0], option[1], pool.pack, clock), options)
         chosen = sorted({0, *sorted(range(len(options)), key=strains.__getitem__)[:PLACES_KEPT]})
         variants = [replace(options[at][0], pins=options[at][0].pins + options[at][1]) for at in chosen]
     return variants

@@ -116,7 +116,10 @@ class KeySearch:
         return [
             pool.climb(self.problem, top)
             for top in tops
-            if top in chosen and pool.best and top.cost < pool.best.cost + tuning.WORTH_POLISHING and not self.clock.expired
+            if top in chosen
+            and pool.best
+            and top.cost < pool.best.cost + tuning.WORTH_POLISHING
+            and not self.clock.expired
         ]
 
     def _vote_roughly(self, tops: list[Reading]) -> None:

@@ -85,6 +85,9 @@ class Spellbook:
         options = [
             (ids, tuning.INNER_CAPITAL_COST * bool(capitals and ids[0] not in capitals)) for ids in listed + unlisted
         ]
+        if word.lower().translate(self.letter).replace("?", "") != _APOSTROPHE.sub("", word.lower()):
+            # A word with a foreign accent is not a common one that happens to have its letters.
+            options = [(ids, extra + max(tuning.RARE_WORD_COST - self._cost(ids), 0) * 2) for ids, extra in options]
         return Spellings(options, rare)
 
     def spellings(self, word: str) -> Spellings | None:

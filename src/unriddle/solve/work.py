@@ -11,7 +11,8 @@ from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
-Item, Outcome = TypeVar("Item"), TypeVar("Outcome")
+Item = TypeVar("Item")
+Outcome = TypeVar("Outcome")
 
 IMPORT_SECONDS = 2.0
 CGROUPS = Path("/sys/fs/cgroup")

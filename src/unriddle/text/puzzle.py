@@ -12,6 +12,7 @@ from unriddle.text.alphabet import Alphabet, CharMap, capital, small
 from unriddle.text.cipher import Cipher
 
 STRAY_COST = 5.0  # nats for each visible character that a layout leaves unexplained
+ONLY_IF_ASKED = 1e6  # an overhead that keeps a layout out of `auto`
 VISITORS = 0.05  # letters outside the alphabet that are rarer than this were not enciphered
 PICTOGRAPHS = 0.2  # and pictographs that are commoner than this were
 

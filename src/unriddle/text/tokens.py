@@ -8,11 +8,11 @@ from typing import Literal
 from unriddle.text.alphabet import Alphabet
 from unriddle.text.cipher import MAX_HOMOPHONES, NEVER_CUT, Cipher
 from unriddle.text.marks import MAY_OPEN
-from unriddle.text.puzzle import Offsets, Puzzle, Solution, code, no_marks, stray_cost, to_ids
+from unriddle.text.puzzle import ONLY_IF_ASKED, Offsets, Puzzle, Solution, code, no_marks, stray_cost, to_ids
 from unriddle.text.unspaced import BLANK_COST, CUT_COST
 
 SEPARATORS = ",-/|"
-TOKENS_COST, SPELLING_COST = 3.0, 2.0
+TOKENS_COST = 3.0
 LONGEST_WORDS = 12  # on average; if separators are rarer, they do not part words
 
 _ALPHANUMERIC = re.compile(r"(\w+)")
@@ -67,11 +67,10 @@ def tokens(
     marks, cut_cost = no_marks(len(ids), MAY_OPEN * (spaces == "separator")), NEVER_CUT if fixed else CUT_COST
     cipher = Cipher(ids, marks, len(names), span, spaces != "none", homophonic, ranks, cut_cost=cut_cost)
     overhead = TOKENS_COST * (1 + (spaces == "token")) + BLANK_COST * breaks * (not fixed)
-    overhead += stray_cost(Counter("".join(gaps)), SEPARATORS + usual) + SPELLING_COST * sum(
-        max(len(name) - 3, 0) for name in names
-    )
+    overhead += stray_cost(Counter("".join(gaps)), SEPARATORS + usual)
     # The words of an ordinary cryptogram are tokens too, but they are of all lengths and seldom repeat.
-    regular = all(map(str.isdecimal, names)) or not alphanumeric or {*map(len, names)} in ({1}, {2}, {3})
-    if not regular and (homophonic or len(found) < 2 * len(names)):
-        overhead += 4 * len(text)
+    if not all(map(str.isdecimal, names)):
+        lengths, ink = {*map(len, names)}, {*"".join(names)}
+        coded = (len(lengths) == 1 and max(lengths) <= 3) or len(ink) <= 4
+        overhead += 0 if coded and len(found) >= max(1.5 * len(names), 8) else ONLY_IF_ASKED
     return Puzzle("tokens", cipher, names, lambda: list(accumulate(map(len, parts)))[:-1:2], write, overhead)

@@ -149,8 +149,8 @@ def build(recipe: Recipe, out: Path, *, replace: bool, report: Report) -> list[s
             draft.add_table(name, parts.pop(name))
         del text
 
-        tests = take_census(held_out, alphabet, {})
-        tests = tests if len(tests.stream) > FEWEST_WORDS / 4 else None
+        spared = take_census(held_out, alphabet, {})
+        tests = spared if len(spared.stream) > FEWEST_WORDS / 4 else None
         _add_networks(draft, recipe, base, (census, tests or census), bench, report)
         draft.save()
         if base:

@@ -60,7 +60,7 @@ def take_census(blocks: Iterable[str], alphabet: Alphabet, word_list: Mapping[st
     apostrophes = np.array([marks.apostrophe_marks(form) for form in forms], np.int64)
     capitals = np.array([form[0].isupper() for form in forms], bool)
 
-    def by_form(chosen: NDArray[np.generic] | slice) -> NDArray[np.float64]:
+    def by_form(chosen: NDArray[np.bool_] | slice) -> NDArray[np.float64]:
         return np.bincount(printed[chosen], minlength=len(forms)).astype(np.float64)
 
     def by_word(values: NDArray[np.float64]) -> NDArray[np.float64]:

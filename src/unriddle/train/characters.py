@@ -150,8 +150,8 @@ def adapt_automaton(old: Ids, text: Ids, size: int) -> Ids:
     for start in range(0, len(text), CHUNK):
         chunk = text[start : start + CHUNK]
         counts += np.bincount(np.asarray(walker.walk(chunk), np.int64) * size + chunk, minlength=len(counts))
-    table, counts = old.copy(), counts.reshape(-1, size)
-    seen, costs = counts.sum(1, keepdims=True), table[:, 16 : 16 + size]
+    table, rows = old.copy(), counts.reshape(-1, size)
+    seen, costs = rows.sum(1, keepdims=True), table[:, 16 : 16 + size]
     share = np.minimum(seen / (seen + ADAPT_PRIOR), ADAPT_SHARE)
-    costs[:] = quantised((1 - share) * np.exp(costs * np.float32(-COST_STEP)) + share * counts / np.maximum(seen, 1))
+    costs[:] = quantised((1 - share) * np.exp(costs * np.float32(-COST_STEP)) + share * rows / np.maximum(seen, 1))
     return table

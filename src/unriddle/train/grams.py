@@ -27,7 +27,8 @@ def _discounted(counts: Codes) -> Floats:
     n = np.bincount(counts.clip(max=5), minlength=6) + 1.0
     y = n[1] / (n[1] + 2 * n[2])
     discounts = [0, *(np.clip(k - (k + 1) * y * n[k + 1] / n[k], 0.3, k - 0.05) for k in (1, 2, 3))]
-    return counts.astype(np.float32) - np.array(discounts, np.float32)[counts.clip(max=3)]
+    left: Floats = counts.astype(np.float32) - np.array(discounts, np.float32)[counts.clip(max=3)]
+    return left
 
 
 def _interpolated(counts: Codes, contexts: NDArray[np.integer], shorter: Floats) -> tuple[Floats, Floats]:

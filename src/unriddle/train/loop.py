@@ -49,7 +49,7 @@ def validate(network: Network, batch: Batch) -> tuple[float, float]:
     """The mean loss in nats, and the share of symbols predicted."""
     inputs, targets = batch
     network.eval()
-    logits = torch.cat([network(*part) for part in zip(*(whole.split(BATCH) for whole in inputs), strict=True)])
+    logits = torch.cat([network(*part) for part in zip(*(torch.split(whole, BATCH) for whole in inputs), strict=True)])
     return cross_entropy(logits, targets).item(), (logits.argmax(1) == targets).float().mean().item()
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from unriddle.text import making
 from unriddle.text.alphabet import Alphabet
+from unriddle.text.marks import LETTERS
 
 _SENTENCE_START = re.compile(r"(?:(?<=[^\W\d_]{3}[.?!]) |\n)(?=\W?[^\W\d_])")
 
@@ -22,7 +23,7 @@ class Trial:
     def units(self, text: str) -> Sequence[str]:
         """What is counted: words when unshuffling, symbols where spaces are hidden too, otherwise letters."""
         if self.task == "unshuffle":
-            return re.findall(making.LETTERS, text)
+            return re.findall(LETTERS, text)
         if self.task == "fill" or self.options.get("layout") == "course":
             return text
         return [char for char in text.lower() if char.isalpha()]

@@ -80,7 +80,7 @@ def _ranked(census: Census, weights: Floats) -> NDArray[np.intp]:
     fits = np.array([len(word) <= LONGEST_WORD for word in census.words]) & (weights > 0)
     fits[PERIOD] = False
     ranked = np.argsort(-weights, kind="stable")
-    return ranked[fits[ranked]][:MOST_WORDS]
+    return np.compress(fits[ranked], ranked)[:MOST_WORDS]
 
 
 def _groups(census: Census, token_of: NDArray[np.int32], named: NDArray[np.bool_]) -> tuple[Ids, Ids]:

@@ -1,0 +1,80 @@
+import json
+import random
+import shutil
+from contextlib import suppress
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from xxhash import xxh3_64_hexdigest
+
+import unriddle
+
+TABLES = ["characters", "spelling", "lexicon", "grams", "groups", "spaced-grid", "anagram-words", "anagram-starts"]
+
+
+@pytest.fixture
+def pack(small_pack, tmp_path):
+    return shutil.copytree(small_pack, tmp_path / "pack")
+
+
+def rewrite(pack, change):
+    manifest = json.loads((pack / "manifest.json").read_text())
+    change(manifest)
+    (pack / "manifest.json").write_text(json.dumps(manifest))
+
+
+def use(pack):
+    unriddle.decode("Uif gfssz ibe cffo mbuf.", model=pack, time_limit=0.05)
+    unriddle.decode("uifgfsszibecffo", layout="unspaced", model=pack, time_limit=0.05)
+    unriddle.unshuffle("ehT yrref dah zqx", model=pack)
+    unriddle.fill("the _erry had", model=pack, effort="deep")
+
+
+def test_a_newer_format_is_named(pack):
+    rewrite(pack, lambda manifest: manifest.update(format=2))
+    with pytest.raises(unriddle.InputError, match="format 2 and needs a newer unriddle"):
+        use(pack)
+
+
+@pytest.mark.parametrize("name", ["manifest.json", "lexicon.npy", "gap.safetensors"])
+@pytest.mark.parametrize("harm", [lambda data: data[:-9], lambda data: data[:-9] + b"123456789", None])
+def test_damage_is_named(pack, name, harm):
+    if harm:
+        (pack / name).write_bytes(harm((pack / name).read_bytes()))
+    else:
+        (pack / name).unlink()
+    with pytest.raises(unriddle.InputError, match=r"is damaged|is not a model pack"):
+        use(pack)
+
+
+@pytest.mark.parametrize("table", TABLES)
+@pytest.mark.parametrize("shorter", [0, 1, 1056])
+def test_nonsense_with_a_right_checksum_stays_inside_its_table(pack, table, shorter):
+    path = pack / f"{table}.npy"
+    data = random.Random(0).randbytes(max(path.stat().st_size - shorter, 129))
+    path.write_bytes(data)
+    rewrite(pack, lambda manifest: manifest["files"][path.name].update(bytes=len(data), xxh3=xxh3_64_hexdigest(data)))
+    with suppress(unriddle.InputError):
+        use(pack)
+
+
+def leaves(node):
+    for key, value in node.items() if isinstance(node, dict) else enumerate(node):
+        yield node, key
+        if isinstance(value, dict | list):
+            yield from leaves(value)
+
+
+@given(st.randoms(), st.sampled_from([None, -1, 0, 255, 10**12, -1.5, 3.5, "x", "abc", [], {}]))
+def test_a_mangled_manifest_is_refused_or_harmless(small_pack, tmp_path_factory, rng, value):
+    pack = shutil.copytree(small_pack, tmp_path_factory.mktemp("mangled") / "pack")
+
+    def mangle(manifest):
+        node, key = rng.choice(list(leaves(manifest)))
+        node[key] = value
+
+    rewrite(pack, mangle)
+    with suppress(unriddle.InputError):
+        use(pack)
+    shutil.rmtree(pack)

@@ -1,0 +1,39 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import unriddle
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("a monad is _ust a monoid in", "a monad is just a monoid in"),
+        ("Yes. _he train to _ondon was late, and _ missed it.", "Yes. The train to London was late, and I missed it."),
+        ("PLEASE CL_SE THE DOO_", "PLEASE CLOSE THE DOOR"),
+        ("we went home._then it began to r__n", "we went home. then it began to rain"),
+        ('"Well,_that is all," she sa_d.', '"Well, that is all," she said.'),
+    ],
+)
+def test_gaps_are_filled_in_place(text, plain):
+    assert unriddle.fill(text).plaintext == plain
+
+
+@given(st.text("abT ._,'é1\n", max_size=20).map(lambda text: text + "_"), st.sampled_from(["fast", "deep"]))
+def test_each_gap_gets_a_distribution_and_the_rest_stays(text, effort):
+    result = unriddle.fill(text, effort=effort, top=3)
+    assert all(old in ("_", new) for old, new in zip(text, result.plaintext, strict=True))
+    assert len(result.gaps) == text.count("_")
+    assert all(len(odds) == 28 and sum(odds.values()) == pytest.approx(1, abs=1e-3) for odds in result.gaps)
+    assert len(result.alternatives) == 2
+
+
+def test_an_open_gap_is_doubtful():
+    result = unriddle.fill("the _at")
+    assert (result.confidence < 0.9, result.doubtful) == (True, (4,))
+
+
+@pytest.mark.parametrize("text", ["no gap", "_" * 10_001], ids=["none", "too many"])
+def test_the_number_of_gaps_is_checked(text):
+    with pytest.raises(unriddle.InputError, match="gaps"):
+        unriddle.fill(text)

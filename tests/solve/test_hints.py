@@ -1,0 +1,53 @@
+import pytest
+
+import unriddle
+
+PLAIN = "there is a letter on the table and the rest is in the jar"
+
+
+def letters(text):
+    return "".join(filter(str.isalpha, text.lower()))
+
+
+@pytest.mark.parametrize("layout", ["course", "words", "unspaced", "tokens"])
+def test_hints_settle_what_the_models_cannot(layout):
+    text = unriddle.encode(PLAIN, layout=layout, seed=1)
+    symbol = text.split()[-3] if layout == "tokens" else text.replace(" ", " " * (layout != "unspaced"))[-3]
+    assert letters(unriddle.decode(text).plaintext) != letters(PLAIN)
+    for hints in ({"clues": [f"{symbol}=j"]}, {"cribs": ["The JAR"]}, {"cribs": ["jar", "alet ter"]}):
+        result = unriddle.decode(text, top=3, **hints)
+        assert letters(result.plaintext) == letters(PLAIN)
+        assert all("j" in other.plaintext.lower() for other in result.alternatives)
+
+
+def test_hints_bind_homophones(story):
+    text = unriddle.encode(story[:500], homophonic=True)
+    assert unriddle.decode(text, clues=[f"{text.split()[0]}=z"]).plaintext[0] == "z"
+    assert "onthequay" in letters(unriddle.decode(text, cribs=["on the quay"]).plaintext)
+
+
+def test_a_crib_may_lie_under_the_second_key(paragraph, clean):
+    plain = clean(f"{paragraph} and then a zebra came")
+    text = unriddle.encode(plain, layout="course", breakpoint=len(plain) - 13)
+    assert "zebra came" in unriddle.decode(text, layout="course", breakpoint=True, cribs=["zebra came"]).plaintext
+
+
+def test_a_clue_for_an_absent_symbol_uses_up_its_letter():
+    assert "h" not in unriddle.decode("Uryyb, jbeyq!", clues=["z=h"]).plaintext.lower()
+
+
+@pytest.mark.parametrize(
+    ("hints", "message"),
+    [
+        ({"clues": ["U=h", "u=t"]}, "'U=h' and 'u=t' contradict"),
+        ({"clues": ["U=h", "r=h"]}, "'U=h' and 'r=h' contradict"),
+        ({"clues": ["Ur=h"]}, "'Ur=h' must have a letter for each"),
+        ({"clues": ["U=7"]}, "not a letter"),
+        ({"cribs": ["aaaa"]}, "'aaaa' fits nowhere"),
+        ({"cribs": ["a much longer text than that"]}, "fits nowhere"),
+        ({"cribs": ["123"]}, "no letters"),
+    ],
+)
+def test_impossible_hints_are_named(hints, message):
+    with pytest.raises(unriddle.InputError, match=message):
+        unriddle.decode("Uryyb, jbeyq!", **hints)

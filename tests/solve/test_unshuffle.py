@@ -1,0 +1,63 @@
+import re
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import unriddle
+
+
+def test_the_opening_of_moby_dick():
+    text = "lalC me maIlhse. oSem yaser ago- renev dmni ohw lgon irseepylc-"
+    assert unriddle.unshuffle(text).plaintext == "Call me Ishmael. Some years ago- never mind how long precisely-"
+
+
+@given(st.text("aetnsAETéÉßжİ ,'\u2019-1\n", max_size=50), st.sampled_from([1, 12]), st.sampled_from(["fast", "deep"]))
+def test_each_word_is_a_permutation_and_all_else_stays(text, beam, effort):
+    result = unriddle.unshuffle(text, beam=beam, effort=effort, top=3)
+    for plain in (result.plaintext, *(other.plaintext for other in result.alternatives)):
+        before, after = (re.split(r"([^\W\d_]+)", each) for each in (text, plain))
+        assert before[::2] == after[::2]
+        assert list(map(sorted, before[1::2])) == list(map(sorted, after[1::2]))
+
+
+@pytest.mark.parametrize("keep", [None, "first", "ends"])
+@pytest.mark.parametrize(
+    "plain",
+    [
+        "Please fill in the form that came from the bank, and don't forget the well-known rule.",
+        "Mr. McCormick's café was the first place in town where we saw a television.",
+    ],
+)
+def test_context_capitals_and_contractions(plain, keep):
+    assert unriddle.unshuffle(unriddle.shuffle(plain, keep=keep)).plaintext == plain
+
+
+def test_fixed_ends_are_noticed_and_used(paragraph):
+    plain = f"{paragraph} Dorvak saw Kelm."
+    assert unriddle.unshuffle(unriddle.shuffle(plain, keep="ends")).plaintext.endswith(("Kelm.", "Klem."))
+    assert unriddle.unshuffle(unriddle.shuffle(plain, keep="ends")).plaintext.split()[-3][-1] == "k"
+
+
+def test_text_that_was_never_shuffled_is_left_alone(paragraph):
+    plain = f"{paragraph} Then Xrthuqa and the tsar ate teh pares."
+    assert unriddle.unshuffle(plain).plaintext == plain
+
+
+def test_a_repeated_name_is_spelt_one_way():
+    text = unriddle.shuffle("We met Varolinde at noon. Then Varolinde's brother came, and I told Varolinde to wait.")
+    assert len(set(re.findall(r"V\w+", unriddle.unshuffle(text).plaintext))) == 1
+
+
+@pytest.mark.parametrize("word", ["привет", "abcdefghij" * 20], ids=["another script", "200 letters"])
+def test_what_cannot_be_read_passes_through_as_doubtful(word):
+    result = unriddle.unshuffle(f"ehT dorw {word} si ereh")
+    assert result.plaintext == f"The word {word} is here"
+    assert set(range(9, 9 + len(word))) <= set(result.doubtful)
+    assert result.confidence < 0.95
+
+
+def test_a_long_text_is_read_in_stretches(story):
+    plain = "\n".join([story] * 4)
+    got = unriddle.unshuffle(unriddle.shuffle(plain), effort="fast").plaintext
+    assert sum(a != b for a, b in zip(got.split(), plain.split(), strict=True)) < len(plain.split()) / 100
