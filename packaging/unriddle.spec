@@ -25,7 +25,9 @@ UNUSED += ["tkinter", "sqlite3", "readline", "curses", "ssl", "_ssl", "_hashlib"
 
 loaded = set(subprocess.run([sys.executable, "-c", RUN], check=True, stdout=subprocess.PIPE, text=True).stdout.split())
 root = Path(find_spec("torch").origin).parent
-modules = {".".join(p.relative_to(root.parent).with_suffix("").parts).removesuffix(".__init__") for p in root.rglob("*.py")}
+modules = {
+    ".".join(p.relative_to(root.parent).with_suffix("").parts).removesuffix(".__init__") for p in root.rglob("*.py")
+}
 idle = sorted(name for name in modules - loaded if name.rpartition(".")[0] in loaded)
 
 analysis = Analysis(

@@ -65,11 +65,11 @@ BROKEN_STRETCH = 60.0
 HOPELESS_CHANCE = 0.02
 
 # Ranking
-DOUBT, DEEP_DOUBT = 0.03, 0.001  # the share of other readings from which the network is asked
+DOUBT, DEEP_DOUBT = 0.2, 0.01  # the share of other readings from which the network is asked
 JUDGED, JUDGED_MARGIN = 24, 10.0
 PROPOSALS, PROPOSAL_MARGIN = 8, 4.0
-LM_READINGS, LM_MARGIN = 12, 7.0
-LM_WEIGHT, LM_OWN_WEIGHT = 0.5, 0.6
+LM_READINGS, LM_MARGIN, LM_CLOSE = 10, 7.0, 4.5  # it is asked only if the runner-up is that close
+LM_WEIGHT, LM_OWN_WEIGHT = 0.3, 0.65
 DOUBTFUL_CHANCE = 0.05
 MOST_LOG_ODDS = 9.0
 
@@ -81,14 +81,14 @@ WORDS_SCALE = 0.85
 RARE_WORD_COST = 12.0  # a word dearer than this may as well be one that the lexicon lacks
 LISTED_KEPT, SPELT_KEPT, LETTER_BEAM = 10, 12, 120
 INNER_CAPITAL_COST = 8.0
-CLEAR = 0.97
+CLEAR = 0.97  # a word likelier than this is settled
 SPELLER_WEIGHT = 0.4
 MANNER_COSTS: dict[Any, float] = {"free": 0, "none": 0.5, "first": 4, "ends": 4, "some": 5, "last": 6}
 
 # For a pack that had too little text to fit its own: the order of each row is that of its features.
 NEUTRAL_WEIGHTS = {
     "ngrams": (0.8,),
-    "readings": (0.7, 0.15),
+    "readings": (0.8, 0.08),
     "confidence": (0.0, 0.9, -0.3, -2.0, -1.0, -2.0, -0.5, -2.0),
     "gap-ngrams": (0.8,),
     "gap": (0.75, 0.2),

@@ -11,7 +11,7 @@ import pytest
 
 import unriddle
 
-PLAIN = "\u201cThe café at the far corner of the market isn\u2019t open on Sunday,\u201d she said, \u201cso we will have to eat at home.\u201d"
+PLAIN = "\u201cThe café at the far corner isn\u2019t open before four,\u201d she said, so we had to eat at home."
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252", "NFD"])

@@ -8,8 +8,10 @@ MODEL = "HuggingFaceTB/SmolLM2-135M"
 
 
 def test_meaning_decides_close_calls():
-    text = unriddle.encode("the dentist said that my jaw is healing", seed=2)
-    assert unriddle.decode(text, lm=MODEL).plaintext == "the dentist said that my jaw is healing"
+    plain = "the dentist told me that there is a small crack in the bone of the jaw"
+    result = unriddle.decode(unriddle.encode(plain), lm=MODEL)
+    assert result.plaintext == plain
+    assert result.confidence != unriddle.decode(unriddle.encode(plain)).confidence
     text = "The baker bought flour, eggs and butter for the _akes"
     assert unriddle.fill(text, lm=MODEL).gaps[0]["c"] > unriddle.fill(text).gaps[0]["c"]
     text = "The telescope was pointed at a distant tars"

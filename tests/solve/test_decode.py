@@ -80,6 +80,14 @@ def test_what_is_not_english_gets_no_confidence():
         assert len(result.doubtful) > len(text) / 2
 
 
+@given(st.integers(0, 1500))
+def test_the_network_proposes_only_true_keys(story, clean, start):
+    text = unriddle.encode(clean(story[start : start + 60]), layout="course")
+    result = unriddle.decode(text, layout="course", breakpoint=False, top=8)
+    for plain in (result.plaintext, *(other.plaintext for other in result.alternatives)):
+        assert len(set(zip(text, plain, strict=True))) == len(set(text)) == len(set(plain))
+
+
 def test_a_close_call_is_marked_and_listed():
     result = unriddle.decode(unriddle.encode("she told them that she had lost her hat on the hill", seed=1), top=4)
     assert len({result.plaintext, *(other.plaintext for other in result.alternatives)}) == 4

@@ -37,7 +37,7 @@ def test_a_change_of_key_is_found_unasked(layout, story):
         "THE LETTER FROM *LONDON CERTAIN- LY CAME TOO LATE TO CHANGE WHAT THE FAMILY HAD ALREADY DECIDED TO DO.",
         "We had been walk-\r\ning for 3 hours when the road ended,\r\n\r\nand nobody wanted to go back the same way.",
         "Teh best part of the morning was over before anyone thought of opening the kitchen window. - Maria Okafor",
-        "If you are able to read this message you have found the right key, and the flag is abcCTF{fr3qu3ncy_1s_k3y}",
+        "If you are able to read this you have found the key, and the flag is abcCTF{fr3qu3ncy_1s_k3y}",
     ],
 )
 def test_cryptograms_come_back_as_they_were_printed(text):

@@ -28,7 +28,8 @@ def test_wikitext_is_read_as_prose(tmp_path, clean):
 
 
 def test_gutenberg_licences_are_left_out(tmp_path, clean):
-    book = "Header\n*** START OF THE PROJECT GUTENBERG EBOOK X ***\nThe body.\n*** END OF THE PROJECT GUTENBERG EBOOK X ***\nTerms\n"
+    mark = "*** {} OF THE PROJECT GUTENBERG EBOOK X ***"
+    book = f"Header\n{mark.format('START')}\nThe body.\n{mark.format('END')}\nTerms\n"
     assert clean(read(tmp_path, 2 * book.encode())) == "the body. the body."
 
 

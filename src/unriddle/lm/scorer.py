@@ -276,8 +276,8 @@ class Scorer:
         forget(cython.address(memory))
         return self.read(cython.address(state), text, cython.NULL, len(text), cython.address(memory))
 
-    def describe(self, word: Bytes) -> tuple[float, float] | None:
-        """A listed word's cost out of context, and its chance of a capital inside a sentence."""
+    def describe(self, word: Bytes) -> tuple[float, bool, int] | None:
+        """A listed word's cost out of context, whether it mostly has a capital, and the letters after its apostrophe."""
         hashed: u64 = 0
         for i in range(len(word)):
             hashed = extend(hashed, word[i])
@@ -285,4 +285,4 @@ class Scorer:
         if not record:
             return None
         cost = (record.cost + self.unknown.share if record.backoff == RARE else record.share) * _STEP
-        return cost, 1 / (1 + math.exp(ODDS_STEP * (128 - record.traits[0])))
+        return cost, record.traits[0] > 128, record.apostrophe_place if record.traits[TRAITS - 1] > 128 else 0

@@ -7,7 +7,7 @@ cdef u64 extend(u64 prefix, u64 item) noexcept nogil
 cdef class Automaton:
     cdef Bytes data
     cdef u32 count
-    cdef Py_ssize_t stride
+    cdef readonly Py_ssize_t stride
     cdef NodeP node(self, u32 at) noexcept nogil
     cdef float cost(self, u32 at, int symbol) noexcept nogil
     cdef u32 follow(self, u32 at, int symbol) noexcept nogil

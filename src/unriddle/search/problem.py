@@ -129,6 +129,10 @@ class Problem:
         """A copy of a key that a kernel may use."""
         if len(key) != 2 * self.symbols or key.translate(None, bytes([*range(self.span), UNMAPPED])):
             raise ValueError("the key does not fit the cipher")
+        for half in () if self.homophonic else (key[: self.symbols], key[self.symbols :]):
+            mapped = half.replace(bytes([UNMAPPED]), b"")
+            if len(set(mapped)) < len(mapped):
+                raise ValueError("the key gives two symbols one letter")
         return bytearray(key)
 
     def plain(self, key: bytes, split: int) -> bytes:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from unriddle import tuning
+from unriddle.lm.pack import Pack
 from unriddle.solve.odds import chances
 from unriddle.solve.options import Folder
 from unriddle.solve.results import SURE, Alternative, Result
@@ -35,7 +36,7 @@ def written(text: str, picks: Sequence[tuple[Choice, int]]) -> str:
     return "".join([*pieces, text[done:]])
 
 
-def referee(text: str, choices: Sequence[Choice], name: Folder, clock: Clock) -> None:
+def referee(text: str, choices: Sequence[Choice], name: Folder, pack: Pack, clock: Clock) -> None:
     """Reorder the options of the closest choices by a pretrained model. `text` has the first of each."""
     from unriddle.solve.referee import refereed
 
@@ -48,7 +49,7 @@ def referee(text: str, choices: Sequence[Choice], name: Folder, clock: Clock) ->
         before, after = text[max(start - REFEREE_CONTEXT, 0) : start], text[stop : stop + REFEREE_CONTEXT]
         costs = [-math.log(max(chance, 1e-99)) for _, chance in choice.options]
         mass = sum(chance for _, chance in choice.options)
-        new = chances(refereed(name, [before + option + after for option, _ in choice.options], costs))
+        new = chances(refereed(name, pack, [before + option + after for option, _ in choice.options], costs))
         judged = [(option, mass * chance) for (option, _), chance in zip(choice.options, new, strict=True)]
         choice.options = sorted(judged, key=lambda option: -option[1])
 

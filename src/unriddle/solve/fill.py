@@ -103,7 +103,7 @@ def _wants_capital(text: str, at: int, pack: Pack) -> bool:
         return False
     lead = re.split(r"\w", before)[-1]
     known = pack.scorer.describe(pack.alphabet.ids(pack.alphabet.reduce(text[at] + rest)))
-    return is_stop(lead) or len(lead) == at or (known is not None and known[1] > 0.5)
+    return is_stop(lead) or len(lead) == at or (known is not None and known[1])
 
 
 def fill(text: str, options: Options, clock: Clock) -> Filled:
@@ -127,7 +127,7 @@ def fill(text: str, options: Options, clock: Clock) -> Filled:
         order = sorted(range(len(symbols)), key=lambda symbol: (symbol != gap.symbol, -gap.chances[symbol]))
         choices.append(Choice([offset], [(symbols[symbol], gap.chances[symbol]) for symbol in order]))
     if options.lm is not None:
-        referee(written(text, [(choice, 0) for choice in choices]), choices, options.lm, clock)
+        referee(written(text, [(choice, 0) for choice in choices]), choices, options.lm, pack, clock)
     maps = tuple(
         {symbol: float(f"{odds[symbol]:.6g}") for symbol in symbols} for odds in (dict(c.options) for c in choices)
     )

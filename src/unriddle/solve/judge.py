@@ -60,7 +60,7 @@ def with_network(entry: Entry, accepts: Accepts, count: int) -> list[Candidate]:
     found = candidates(pool, accepts, count)
     close = sum(each.ngrams < found[0].ngrams + tuning.JUDGED_MARGIN for each in found[: tuning.JUDGED])
     costs = network_costs(pool, [each.plain for each in found[:close]])
-    costs += [max(costs)] * (len(found) - close)
+    costs += [0.0] * (len(found) - close)
     return [replace(each, network=cost) for each, cost in zip(found, costs, strict=True)]
 
 
@@ -82,7 +82,9 @@ def rank(entry: Entry, accepts: Accepts, options: Options, clock: Clock) -> list
 
         clock.stage = "asking the pretrained model"
         texts = [entry.preview(each.plain, each.reading) for each in found[: tuning.LM_READINGS]]
-        found = _ranked(found, refereed(options.lm, texts, [-math.log(max(each.chance, 1e-99)) for each in found]))
+        found = _ranked(
+            found, refereed(options.lm, pack, texts, [-math.log(max(each.chance, 1e-99)) for each in found])
+        )
     return found
 
 

@@ -10,7 +10,6 @@ from unriddle.search.problem import Problem
 from unriddle.solve.pool import Keyed, Pool, Reading
 
 OCCURRENCES = 6  # of a symbol that the network looks at; one with more is hardly in doubt
-MOST_COMPARED = 100  # positions
 
 
 def _costs_at(pool: Pool, plains: Sequence[bytes], positions: Sequence[int]) -> list[Costs]:
@@ -39,7 +38,7 @@ def proposals(pool: Pool, problem: Problem, best: Reading) -> list[Reading]:
     gains[(counts[:-1] == 0) | (counts[:-1] > OCCURRENCES)] = -np.inf
 
     swaps = []
-    for slot, letter in zip(*np.nonzero(gains > -tuning.PROPOSAL_MARGIN), strict=True):
+    for slot, letter in np.argwhere(gains > -tuning.PROPOSAL_MARGIN).tolist():
         key, first = bytearray(best.key), slot // cipher.symbols * cipher.symbols
         other = -1 if cipher.homophonic else key.find(letter, first, first + cipher.symbols)
         if other != slot and key[slot] != letter:
@@ -53,12 +52,16 @@ def proposals(pool: Pool, problem: Problem, best: Reading) -> list[Reading]:
 
 
 def network_costs(pool: Pool, plains: Sequence[bytes]) -> list[float]:
-    """For each reading, what the network charges for its symbols wherever the readings differ."""
+    """How much more the network charges for each reading than for the first, at the positions where they differ.
+
+    It has no useful opinion on readings that differ in many, as it judges each in a context of the others.
+    """
     table = np.frombuffer(b"".join(plains), np.uint8).reshape(len(plains), -1)
-    differing = (table != table[0]).sum(0)
-    positions = np.sort(np.argsort(-differing, kind="stable")[: min(np.count_nonzero(differing), MOST_COMPARED)])
+    differing = table != table[0]
+    differing[differing.sum(1) > OCCURRENCES] = False
+    positions = np.flatnonzero(differing.any(0))
     if not len(positions):
         return [0.0] * len(plains)
-    rows = np.arange(len(positions))
-    costs = _costs_at(pool, plains, positions.tolist())
-    return [float(own[rows, plain[positions]].sum()) for own, plain in zip(costs, table, strict=True)]
+    costs = np.stack(_costs_at(pool, plains, positions.tolist()))
+    own = np.take_along_axis(costs, table[:, positions, None].astype(np.intp), 2)[..., 0]
+    return [float(total) for total in ((own - own[0]) * differing[:, positions]).sum(1)]

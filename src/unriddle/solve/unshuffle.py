@@ -120,7 +120,7 @@ def _solve(text: _Text, run: range, clock: Clock) -> list[tuple[int, list[tuple[
     ]
     if unsure and text.options.effort != "fast" and "speller" in pack.networks and not clock.too_late_to_load:
         _respelt(text, run, options, path, unsure)
-    if any(row[pick] < 1 - tuning.DOUBT for pick, row in zip(path, odds, strict=True)):
+    if any(row[pick] <= tuning.CLEAR for pick, row in zip(path, odds, strict=True)):
         # A word that is clear in one place is likely in another.
         picks = [(own[pick][0], row[pick] > tuning.CLEAR) for own, pick, row in zip(options, path, odds, strict=True)]
         open_ones = {ids for own, (_, clear) in zip(options, picks, strict=True) if not clear for ids, _ in own}
@@ -178,7 +178,7 @@ def draft(text: str, options: Options, pack: Pack, clock: Clock) -> tuple[str, l
         choices = _choices(shuffled, [doubt for doubts in found for doubt in doubts])
     plaintext = "".join(shuffled.parts)
     if options.lm is not None:
-        referee(plaintext, choices, options.lm, clock)
+        referee(plaintext, choices, options.lm, pack, clock)
     unlisted = sum(choice.chance < SETTLED and pack.scorer.describe(_ids(choice, pack)) is None for choice in choices)
     return plaintext, choices, [1, log_odds(sure * math.prod(choice.chance for choice in choices)), min(unlisted, 5)]
 

@@ -47,6 +47,12 @@ def _oddness(words: Sequence[str]) -> float:
     return 15 * lengths[0] + 2 * excess + 4 * max(missing, 0) + 4 * commonest * (commonest >= max(4, 0.8 * len(words)))
 
 
+def hidden_space_oddness(symbols: str) -> float:
+    """The same for a text in which one of the commonest symbols is meant to be the space."""
+    spaces = [space for space, _ in Counter(symbols).most_common(3)]
+    return min((_oddness(symbols.strip(space).split(space)) for space in spaces), default=0)
+
+
 def course(text: str, alphabet: Alphabet, homophonic: bool, *, line_end: str = "") -> Puzzle | None:
     """`line_end` is the symbol, if any, that was lost where the text was wrapped."""
     if outside_course(text, alphabet) >= 0 or (line_end and "\n" not in text.strip("\r\n")):
@@ -66,10 +72,7 @@ def course(text: str, alphabet: Alphabet, homophonic: bool, *, line_end: str = "
 
     cipher = Cipher(ids, no_marks(len(ids)), len(names), alphabet.size, True, homophonic, cut_cost=CUT_COST)
     overhead = COURSE_COST + CAPITALS_COST * (not text.islower()) * (1 if text.isupper() else 10) + len(line_end)
-    opening = symbols[:3000]
-    spaces = [space for space, _ in Counter(opening).most_common(3)]
-    oddness = min((_oddness(opening.strip(space).split(space)) for space in spaces), default=0)
-    oddness += NO_SIGN_ODDNESS * {" ", "."}.isdisjoint(names)
+    oddness = hidden_space_oddness(symbols) + NO_SIGN_ODDNESS * {" ", "."}.isdisjoint(names)
     return Puzzle("course", cipher, names, sources, write, overhead, oddness) if names else None
 
 

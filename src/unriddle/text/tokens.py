@@ -9,6 +9,7 @@ from unriddle.text.alphabet import Alphabet
 from unriddle.text.cipher import MAX_HOMOPHONES, NEVER_CUT, Cipher
 from unriddle.text.marks import MAY_OPEN
 from unriddle.text.puzzle import ONLY_IF_ASKED, Offsets, Puzzle, Solution, code, no_marks, stray_cost, to_ids
+from unriddle.text.spaced import hidden_space_oddness
 from unriddle.text.unspaced import BLANK_COST, CUT_COST
 
 SEPARATORS = ",-/|"
@@ -57,7 +58,8 @@ def tokens(
     codes = {name: code(at) for at, name in enumerate(names)}
     space, period = code(~alphabet.space), code(~alphabet.period)
     fixed = {gap: period * bool(_KEPT.sub("", gap)) + space for gap in parting if spaces == "separator"}
-    ids = to_ids("".join([codes[token] + fixed.get(gap, "") for token, gap in zip(found, [*gaps, ""], strict=True)]))
+    symbols = "".join([codes[token] + fixed.get(gap, "") for token, gap in zip(found, [*gaps, ""], strict=True)])
+    ids = to_ids(symbols)
 
     def write(solution: Solution) -> tuple[str, Offsets]:
         plaintext = alphabet.spell(solution.worded)
@@ -73,4 +75,5 @@ def tokens(
         lengths, ink = {*map(len, names)}, {*"".join(names)}
         coded = (len(lengths) == 1 and max(lengths) <= 3) or len(ink) <= 4
         overhead += 0 if coded and len(found) >= max(1.5 * len(names), 8) else ONLY_IF_ASKED
-    return Puzzle("tokens", cipher, names, lambda: list(accumulate(map(len, parts)))[:-1:2], write, overhead)
+    oddness = hidden_space_oddness(symbols) if spaces == "token" else 0
+    return Puzzle("tokens", cipher, names, lambda: list(accumulate(map(len, parts)))[:-1:2], write, overhead, oddness)

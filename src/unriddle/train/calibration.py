@@ -92,6 +92,7 @@ def _ciphers(pack: Pack, source: Source, count: int, report: Callable[[str, floa
         if len(found) < 2 or found[1].ngrams > found[0].ngrams + tuning.JUDGED_MARGIN:
             return None
         found = judge.with_network(entries[0], bool, tuning.JUDGED) if network else found
+        found = [each for each in found if each.ngrams < found[0].ngrams + tuning.JUDGED_MARGIN]
         rows = [(each.ngrams, each.network)[: 1 + network] for each in found]
         return next(((rows, at) for at, each in enumerate(found) if right(trial, entries[0], each)), None)
 

@@ -1,0 +1,39 @@
+"""scripts/benchmark: choose a measurement, and the text to cut its puzzles from."""
+
+import argparse
+import sys
+from importlib import import_module
+from pathlib import Path
+
+from measure.common import Bench
+from unriddle import InputError
+
+MEASUREMENTS = {
+    "accuracy": "errors and time for each kind of puzzle, by length",
+    "speed": "time and peak memory of each interface, from 20 characters up",
+    "peer": "unriddle beside subbreaker, on the same cryptograms",
+    "stages": "what each model and search stage buys",
+    "speller": "what the neural speller buys, alone and in the cascade",
+    "calibration": "confidence against how often the answer is right; --plot draws it",
+    "bundle": "the size of a bundle, and its first and later runs",
+}
+
+listing = "\n".join(f"  {name:12} {job}" for name, job in MEASUREMENTS.items())
+parser = argparse.ArgumentParser(
+    "scripts/benchmark", epilog=f"measurements:\n{listing}", formatter_class=argparse.RawDescriptionHelpFormatter
+)
+parser.add_argument("measurement", choices=MEASUREMENTS, metavar="MEASUREMENT")
+parser.add_argument("texts", nargs="+", type=Path, metavar="TEXT", help="prose that the pack was not trained on")
+parser.add_argument("--cases", type=int, default=100, help="puzzles for each row (100)")
+parser.add_argument("--seed", type=int, default=1)
+parser.add_argument("--kind", action="append", help="accuracy, speed: only this kind of puzzle")
+parser.add_argument("--length", type=int, action="append", help="accuracy, speed: only this length")
+parser.add_argument("--model", help="measure this pack")
+parser.add_argument("--lm", help="stages: also this pretrained model")
+parser.add_argument("--bundle", type=Path, help="speed, bundle: the folder of a bundle")
+parser.add_argument("--plot", type=Path, help="calibration: write a picture here")
+arguments = parser.parse_args()
+try:
+    import_module(f"measure.{arguments.measurement}").measure(Bench(arguments))
+except InputError as error:
+    sys.exit(f"benchmark: {error}")

@@ -1,0 +1,58 @@
+"""Puzzles, timers and tables for every measurement."""
+
+import subprocess
+import tempfile
+import time
+from argparse import Namespace
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from unriddle import Result, api
+from unriddle.lm.pack import open_pack
+from unriddle.solve.options import Options
+from unriddle.train import corpus
+from unriddle.train.trials import Source, Trial
+
+
+class Bench:
+    def __init__(self, arguments: Namespace) -> None:
+        self.arguments, self.pack = arguments, open_pack(arguments.model)
+        self.texts = list(corpus.blocks(arguments.texts))
+
+    def trials(self, kind: str, lengths: int | range, count: int | None = None) -> list[Trial]:
+        source = Source(self.texts, self.pack.alphabet, self.arguments.seed)
+        choices = [lengths] if isinstance(lengths, int) else lengths
+        return [source.trial(kind, source.rng.choice(choices)) for _ in range(count or self.arguments.cases)]
+
+    def solve(self, trial: Trial, **options: object) -> Result:
+        return api.run(trial.task, trial.text, Options(model=self.arguments.model, **trial.options, **options))
+
+
+def row(*cells: object) -> None:
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def heading(*names: str, labels: int = 1) -> None:
+    row(*names)
+    print("|---" * labels + "|--:" * (len(names) - labels) + "|")
+
+
+def scores(trials: Sequence[Trial], solve: Callable[[Trial], str]) -> tuple[str, str, str]:
+    """The share of units wrong, the share of puzzles exactly right, and the mean time, once all is loaded."""
+    solve(trials[0])
+    started = time.perf_counter()
+    answers = [solve(trial) for trial in trials]
+    milliseconds = 1000 * (time.perf_counter() - started) / len(trials)
+    wrong = [trial.mistakes(answer) for trial, answer in zip(trials, answers, strict=True)]
+    units = sum(len(trial.units(trial.truth)) for trial in trials)
+    return f"{100 * sum(wrong) / units:.3g}%", f"{wrong.count(0) / len(trials):.1%}", f"{milliseconds:.1f} ms"
+
+
+def process(command: Sequence[str | Path], stdin: str = "", **keywords: object) -> tuple[float, str]:
+    """The seconds that a whole process takes, and its output."""
+    with tempfile.TemporaryFile() as given:
+        given.write(stdin.encode())
+        given.seek(0)
+        started = time.perf_counter()
+        done = subprocess.run(command, stdin=given, capture_output=True, check=True, **keywords)
+        return time.perf_counter() - started, done.stdout.decode()

@@ -1,0 +1,55 @@
+"""Time and peak memory of each interface, from short texts to the longest."""
+
+import json
+import sys
+import time
+from statistics import median
+
+from measure.common import Bench, heading, process, row
+from unriddle.train.trials import Trial
+
+KINDS = ("course", "course-break", "words", "unspaced", "homophonic", "unshuffle", "fill")
+LENGTHS = (20, 1000, 1_000_000)
+
+# A child's peak memory starts from its parent's, so a small process stands between this one and the command.
+PEAK = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+"""
+
+
+def _flags(trial: Trial, model: str | None) -> list[str]:
+    flags = [trial.task, *(["--model", model] if model else [])]
+    for name, value in trial.options.items():
+        flags.append(f"--{name}" if value is True else f"--no-{name}" if value is False else f"--{name}={value}")
+    return flags
+
+
+def _in_python(bench: Bench, trial: Trial) -> float:
+    started = time.perf_counter()
+    bench.solve(trial)
+    return time.perf_counter() - started
+
+
+def measure(bench: Bench) -> None:
+    bundle, model = bench.arguments.bundle, bench.arguments.model
+    programs = ["unriddle", *([bundle / "unriddle"] if bundle else [])]
+    print(
+        f"import numpy: {1000 * median(process([sys.executable, '-c', 'import numpy'])[0] for _ in range(9)):.0f} ms\n"
+    )
+    process([programs[-1], "--version"])
+    heading("puzzle", "length", "Python", "batch", "command", *["bundle"] * bool(bundle), "peak memory")
+    for kind in bench.arguments.kind or KINDS:
+        for length in bench.arguments.length or LENGTHS:
+            trials = bench.trials(kind, length, 1 if length > 10_000 else min(bench.arguments.cases, 5))
+            many = trials if length > 10_000 else bench.trials(kind, length)
+            lines = "\n".join(json.dumps({"task": each.task, "text": each.text, **each.options}) for each in many)
+            flags = _flags(trials[0], model)
+            seconds = [
+                median(_in_python(bench, trial) for trial in trials),
+                process(["unriddle", "batch", *flags[1 : 1 + 2 * bool(model)]], lines)[0] / len(many),
+                *(median(process([program, *flags], trial.text)[0] for trial in trials) for program in programs),
+            ]
+            peak = float(process([sys.executable, "-c", PEAK, "unriddle", *flags], trials[0].text)[1])
+            row(kind, f"{length:,}", *(f"{1000 * each:,.0f} ms" for each in seconds), f"{peak:.0f} MB")
