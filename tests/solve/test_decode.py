@@ -71,9 +71,7 @@ def test_homophones_are_implied(layout, story, clean):
 
 def test_what_is_not_english_gets_no_confidence():
     noise = "".join(random.Random(0).choices(SYMBOLS, k=400))
-    german = (
-        "Am nächsten Morgen standen die Leute wieder am Ufer und warteten geduldig auf die Fähre, die nicht kam. " * 2
-    )
+    german = "Am nächsten Morgen standen die Leute wieder am Ufer und warteten geduldig auf die Fähre, die nicht kam."
     for text in (noise, unriddle.encode(german)):
         result = unriddle.decode(text)
         assert result.confidence < 0.05

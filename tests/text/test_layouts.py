@@ -1,3 +1,4 @@
+import random
 import string
 import textwrap
 import unicodedata
@@ -33,7 +34,8 @@ def test_a_change_of_key_is_found_unasked(layout, story):
 @pytest.mark.parametrize(
     "text",
     [
-        "\u201cIt isn\u2019t the first time,\u201d she said\u2014and she didn\u2019t think it would be the last of them.",
+        "\u201cIt isn\u2019t the first time,\u201d she said\u2014and she didn\u2019t think it would be the last.",
+        "The sign on the door of the little shop said Добро пожаловать, and we went in to ask what it meant.",
         "THE LETTER FROM *LONDON CERTAIN- LY CAME TOO LATE TO CHANGE WHAT THE FAMILY HAD ALREADY DECIDED TO DO.",
         "We had been walk-\r\ning for 3 hours when the road ended,\r\n\r\nand nobody wanted to go back the same way.",
         "Teh best part of the morning was over before anyone thought of opening the kitchen window. - Maria Okafor",
@@ -49,6 +51,13 @@ def test_cipher_letters_of_any_script(first, paragraph):
     symbols = [chr(code) for code in range(first, first + 40) if code != 0x3C2 and not chr(code).isupper()][:26]
     text = paragraph.lower().translate(str.maketrans(string.ascii_lowercase, "".join(symbols)))
     assert unriddle.decode(text).plaintext == paragraph.lower()
+
+
+def test_false_spaces_among_real_punctuation(story):
+    packed = unriddle.encode(story.upper()).replace(" ", "")
+    cuts = sorted(random.Random(0).sample(range(len(packed)), len(packed) // 5))
+    result = unriddle.decode(" ".join(packed[a:b] for a, b in zip([0, *cuts], [*cuts, None], strict=True)))
+    assert "".join(result.plaintext.split()) == "".join(story.upper().split())
 
 
 def test_signs_as_symbols_and_spaces_restored():

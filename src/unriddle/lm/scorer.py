@@ -277,7 +277,7 @@ class Scorer:
         return self.read(cython.address(state), text, cython.NULL, len(text), cython.address(memory))
 
     def describe(self, word: Bytes) -> tuple[float, bool, int] | None:
-        """A listed word's cost out of context, whether it mostly has a capital, and the letters after its apostrophe."""
+        """A listed word's cost out of context, whether it mostly has a capital, and its apostrophe's place."""
         hashed: u64 = 0
         for i in range(len(word)):
             hashed = extend(hashed, word[i])

@@ -40,7 +40,9 @@ def _rival_wanted(entry: Entry, search: KeySearch, leader: Entry, likeliest: Ent
         return False
     if not led_well and turn == 0:
         return False  # the likeliest layout gets a second round before the others get a first
-    if behind > tuning.FAR_FETCHED and leader.pool.strain(leader.best) < tuning.FOREIGN_STRAIN:
+    # Homophones can mimic a simple cipher among stray signs, so their lead proves less.
+    passable = leader.pool.strain(leader.best) < tuning.FOREIGN_STRAIN and not leader.pool.cipher.homophonic
+    if behind > tuning.FAR_FETCHED and passable:
         return False
     if entry is likeliest and not led_well:
         return True

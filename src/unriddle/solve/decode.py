@@ -40,7 +40,7 @@ def _puzzles(
     # A far-fetched layout is no way round a complaint about the likely one.
     likeliest = min((puzzle.overhead + puzzle.oddness for puzzle in puzzles.values()), default=float("inf"))
     for cost, refusal in sorted(refusals, key=lambda item: item[0]):
-        if cost < likeliest - tuning.FAR_FETCHED * (not isinstance(refusal, Contradiction)):
+        if cost < likeliest + tuning.FAR_FETCHED * (1 if isinstance(refusal, Contradiction) else -1):
             raise refusal
     return puzzles
 

@@ -64,7 +64,7 @@ class _Text:
             (own, self.tails[at] if own[0][0] else b"", self.marks[at]) for at, own in zip(run, options, strict=True)
         ]
         return best_path(
-            self.pack.scorer, slots, width=self.options.beam, scale=tuning.WORDS_SCALE, margin=12, remembered=remembered
+            self.pack.scorer, slots, width=self.options.beam, scale=tuning.WORDS_SCALE, margin=10, remembered=remembered
         )
 
     def manner(self) -> tuple[Manner, float]:
@@ -118,13 +118,14 @@ def _solve(text: _Text, run: range, clock: Clock) -> list[tuple[int, list[tuple[
         for at, (own, pick, row) in enumerate(zip(options, path, odds, strict=True))
         if row[pick] < 1 - tuning.DOUBT and pack.scorer.describe(own[pick][0]) is None
     ]
-    if unsure and text.options.effort != "fast" and "speller" in pack.networks and not clock.too_late_to_load:
+    respell = unsure and text.options.effort != "fast" and "speller" in pack.networks and not clock.too_late_to_load
+    if respell:
         _respelt(text, run, options, path, unsure)
-    if any(row[pick] <= tuning.CLEAR for pick, row in zip(path, odds, strict=True)):
-        # A word that is clear in one place is likely in another.
-        picks = [(own[pick][0], row[pick] > tuning.CLEAR) for own, pick, row in zip(options, path, odds, strict=True)]
-        open_ones = {ids for own, (_, clear) in zip(options, picks, strict=True) if not clear for ids, _ in own}
-        recurring = [ids + pack.alphabet.ids(" ") for ids, clear in picks if clear and ids in open_ones]
+    # A word that is clear in one place is likely in another.
+    picks = [(own[pick][0], row[pick] > tuning.CLEAR) for own, pick, row in zip(options, path, odds, strict=True)]
+    open_ones = {ids for own, (_, clear) in zip(options, picks, strict=True) if not clear for ids, _ in own}
+    recurring = [ids + pack.alphabet.ids(" ") for ids, clear in picks if clear and ids in open_ones]
+    if respell or recurring:
         path, odds = text.read(run, options, b"".join(recurring))
     doubts = []
     for at, own, pick, row in zip(run, options, path, odds, strict=True):
@@ -134,7 +135,8 @@ def _solve(text: _Text, run: range, clock: Clock) -> list[tuple[int, list[tuple[
             continue
         text.parts[2 * at + 1] = book.dressed(own[pick][0], word)
         if row[pick] < SETTLED or (text.options.top > 1 and len(own) > 1):
-            order = sorted(range(len(own)), key=lambda i: (i != pick, -row[i]))[: max(text.options.top, 8)]
+            count = max(text.options.top, 2, min(sum(chance > 1e-3 for chance in row), 8))
+            order = sorted(range(len(own)), key=lambda i: (i != pick, -row[i]))[:count]
             doubts.append((at, [(book.dressed(own[i][0], word), row[i]) for i in order]))
     return doubts
 

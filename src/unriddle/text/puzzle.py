@@ -13,7 +13,7 @@ from unriddle.text.cipher import Cipher
 
 STRAY_COST = 5.0  # nats for each visible character that a layout leaves unexplained
 ONLY_IF_ASKED = 1e6  # an overhead that keeps a layout out of `auto`
-VISITORS = 0.05  # letters outside the alphabet that are rarer than this were not enciphered
+VISITORS = 0.2  # letters outside the alphabet that are rarer than this were not enciphered
 PICTOGRAPHS = 0.2  # and pictographs that are commoner than this were
 
 Offsets = Callable[[], Sequence[int]]  # worked out only when they are needed
@@ -82,9 +82,9 @@ def cipher_letters(census: Counter[str], alphabet: Alphabet) -> dict[str, str]:
     """The characters that stand for letters, in order of appearance, each with its symbol's name."""
     letters = [char for char in census if char.isalpha()]
     visitors = [char for char in letters if small(char) not in alphabet.letters]
-    if sum(census[char] for char in visitors) < VISITORS * sum(census[char] for char in letters) or (
-        len(visitors) == 1 and len(letters) > 4 and alphabet.fold(visitors[0])
-    ):
+    share = sum(census[char] for char in visitors) / max(sum(census[char] for char in letters), 1)
+    fits = len({*map(small, letters)}) <= alphabet.space and len(visitors) > 2
+    if share < (VISITORS if fits else 0.5):
         letters = [char for char in letters if char not in visitors]
     pictographs = [char for char in census if unicodedata.category(char) in ("So", "Co") and char != "\ufffd"]
     if sum(census[char] for char in pictographs) > PICTOGRAPHS * census.total():
