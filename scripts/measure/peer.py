@@ -5,7 +5,7 @@ import re
 from measure.common import Bench, heading, process, row, scores
 from unriddle.train.trials import Trial
 
-PUZZLES = (("bare-words", 32), ("bare-words", 64), ("words", 100), ("words", 300), ("unspaced", 64), ("unspaced", 128))
+PUZZLES = (("words", 100), ("words", 300), ("unspaced", 128))
 
 
 def _ours(trial: Trial) -> str:

@@ -7,10 +7,9 @@ from unriddle.lm.neural import spell
 from unriddle.search.arrange import arrangements
 
 CASCADES = {
-    "Greedy (`--beam 1`)": {"beam": 1, "effort": "fast"},
-    "N-grams (`--effort fast`)": {"effort": "fast"},
-    "The speller ranks (default)": {},
-    "The speller also proposes (`--effort deep`)": {"effort": "deep"},
+    "Greedy (`--beam 1`)": {"beam": 1},
+    "N-grams (default)": {},
+    "With the speller (`--effort deep`)": {"effort": "deep"},
 }
 
 

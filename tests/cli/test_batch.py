@@ -58,6 +58,7 @@ def test_a_bad_record_never_stops_the_batch(command):
         '{"text": "a", "colour": 1}',
         '{"text": "a", "model": "."}',
         "[" * 99999,
+        '{"id": 1e999, "text": "a"}',
     ]
     status, output, _ = command("batch", stdin="\n".join([*bad, json.dumps(GOOD[0][0])]))
     *failed, last = answers(output)

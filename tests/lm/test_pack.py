@@ -27,7 +27,7 @@ def rewrite(pack, change):
 def use(pack):
     unriddle.decode("Uif gfssz ibe cffo mbuf.", model=pack, time_limit=0.05)
     unriddle.decode("uifgfsszibecffo", layout="unspaced", model=pack, time_limit=0.05)
-    unriddle.unshuffle("ehT yrref dah zqx", model=pack)
+    unriddle.unshuffle("ehT yrref dah zqx", model=pack, effort="deep")
     unriddle.fill("the _erry had", model=pack, effort="deep")
 
 

@@ -8,10 +8,9 @@ MODEL = "HuggingFaceTB/SmolLM2-135M"
 
 
 def test_meaning_decides_close_calls():
-    plain = "the dentist told me that there is a small crack in the bone of the jaw"
-    result = unriddle.decode(unriddle.encode(plain), lm=MODEL)
-    assert result.plaintext == plain
-    assert result.confidence != unriddle.decode(unriddle.encode(plain)).confidence
+    plain = "the dentist looked at her teeth and at the bone of her lower jaw"
+    assert unriddle.decode(unriddle.encode(plain)).plaintext != plain
+    assert unriddle.decode(unriddle.encode(plain), lm=MODEL).plaintext == plain
     text = "The baker bought flour, eggs and butter for the _akes"
     assert unriddle.fill(text, lm=MODEL).gaps[0]["c"] > unriddle.fill(text).gaps[0]["c"]
     text = "The telescope was pointed at a distant tars"

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 import pytest
 
 import unriddle
@@ -51,3 +53,21 @@ def test_a_clue_for_an_absent_symbol_uses_up_its_letter():
 def test_impossible_hints_are_named(hints, message):
     with pytest.raises(unriddle.InputError, match=message):
         unriddle.decode("Uryyb, jbeyq!", **hints)
+
+
+def test_a_crib_may_quote_a_flag():
+    result = unriddle.decode("Gur synt vf nopPGS{se3dh3apl_1f_x3l} naq gung vf nyy", cribs=["fr3qu3ncy_1s"])
+    assert result.plaintext == "The flag is abcCTF{fr3qu3ncy_1s_k3y} and that is all"
+
+
+def test_a_long_crib_on_homophones_ends(paragraph):
+    text, crib = unriddle.encode(paragraph[:150], layout="course"), paragraph[:60]
+    with suppress(unriddle.InputError):
+        result = unriddle.decode(text, layout="course", homophonic=True, cribs=[crib], time_limit=0.5)
+        assert letters(crib) in letters(result.plaintext)
+
+
+def test_a_clue_may_name_a_token_far_into_the_text(story):
+    plain = letters(" ".join(word for word in story.split() if "z" not in word)) * 3 + "lazy"
+    text = " ".join(str(ord(char) - 96) for char in plain)
+    assert letters(unriddle.decode(text, layout="tokens", clues=["26=z"]).plaintext) == plain

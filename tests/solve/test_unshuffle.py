@@ -61,3 +61,18 @@ def test_a_long_text_is_read_in_stretches(story):
     plain = "\n".join([story] * 4)
     got = unriddle.unshuffle(unriddle.shuffle(plain), effort="fast").plaintext
     assert sum(a != b for a, b in zip(got.split(), plain.split(), strict=True)) < len(plain.split()) / 100
+
+
+def test_a_plain_opening_does_not_hide_shuffled_words(story, paragraph):
+    rest = story.split("\n")[2]
+    assert unriddle.unshuffle(f"{paragraph} {unriddle.shuffle(rest)}").plaintext == f"{paragraph} {rest}"
+
+
+@pytest.mark.parametrize("top", [1, 2])
+def test_different_words_with_the_same_letters_stay_different(top):
+    text = "The polt tnekcihs in the heotl knehctis of Pairs, as eevyrone konws."
+    assert "thickens in the hotel kitchens" in unriddle.unshuffle(text, top=top).plaintext
+
+
+def test_emoji_keep_their_style():
+    assert unriddle.unshuffle("I evol uoy \u2764\ufe0f").plaintext == "I love you \u2764\ufe0f"

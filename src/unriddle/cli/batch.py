@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import fields, replace
@@ -40,15 +41,17 @@ def _lines(path: str | None) -> Iterator[tuple[int, str]]:
         raise InputError(f"cannot read {path or 'standard input'}: {getattr(error, 'strerror', error)}") from error
 
 
-def _refuse(constant: str) -> None:
-    raise ValueError(f"{constant} is not a JSON value")
+def _finite(number: str) -> float:
+    if not math.isfinite(float(number)):
+        raise ValueError(f"{number:.20} is not a finite number")
+    return float(number)
 
 
 def _request(number: int, line: str) -> dict[str, Any]:
     if not line.isascii():
         line = to_text(line.encode(errors="surrogateescape"), f"line {number}")
     try:
-        request = json.loads(line, parse_constant=_refuse)
+        request = json.loads(line, parse_constant=_finite, parse_float=_finite)
     except (ValueError, RecursionError) as error:
         raise InputError(f"line {number} is not JSON: {getattr(error, 'msg', error)}") from error
     if not isinstance(request, dict):

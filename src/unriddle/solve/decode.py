@@ -1,6 +1,7 @@
 """Breaking a substitution cipher: choose a layout, search, honour the hints, rank, report."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from unriddle import tuning
 from unriddle.errors import InputError
@@ -16,6 +17,7 @@ from unriddle.solve.results import Decoded
 from unriddle.solve.work import Clock
 from unriddle.text import layouts
 from unriddle.text.files import tidy
+from unriddle.text.flags import BRACES
 from unriddle.text.puzzle import ONLY_IF_ASKED, Puzzle
 
 LONGEST_COMPARED, HEAD = 8000, 2500  # characters; the layout of a longer text is chosen on its head
@@ -58,8 +60,9 @@ def search(text: str, options: Options, pack: Pack, clock: Clock) -> list[Entry]
     if len(text) <= LONGEST_COMPARED:
         puzzles = list(_puzzles(text, parsers, options, pack).values())
     else:
-        heads = _puzzles(text[:HEAD], parsers, options, pack)
-        order = [entry.puzzle for entry in _held(list(heads.values()), options, pack, clock)] if heads else []
+        unhinted = replace(options, clues=())
+        heads = _puzzles(text[:HEAD], parsers, unhinted, pack)
+        order = [entry.puzzle for entry in _held(list(heads.values()), unhinted, pack, clock)] if heads else []
         ranked = [parser for puzzle in order for parser, head in heads.items() if head is puzzle]
         wholes = (_puzzles(text, [parser], options, pack) for parser in dict.fromkeys(ranked + parsers))
         puzzles = list(next(filter(None, wholes), {}).values())
@@ -75,7 +78,8 @@ def search(text: str, options: Options, pack: Pack, clock: Clock) -> list[Entry]
 def _placed(entries: list[Entry], cribs: list[bytes], accepts: Accepts, options: Options, clock: Clock) -> list[Entry]:
     """The entries once the cribs are pinned where they are likeliest, if the best reading lacks them."""
     first = entries[0]
-    if accepts(first.whole.plain(*first.carried(first.best))) and first.pool.reads_well(first.best):
+    trusted = first.pool.reads_well(first.best) or first.sample.cipher is not first.puzzle.cipher
+    if trusted and accepts(first.whole.plain(*first.carried(first.best))):
         return entries
     placed, misfit = [], 0
     for entry in entries:
@@ -98,7 +102,7 @@ def _placed(entries: list[Entry], cribs: list[bytes], accepts: Accepts, options:
 
 def decode(text: str, options: Options, clock: Clock) -> Decoded:
     pack, clean = open_pack(options.model), tidy(text)
-    cribs = [crib_ids(crib, pack.alphabet) for crib in options.cribs]
+    cribs = [crib_ids(crib, pack.alphabet, flag=bool(BRACES.search(clean))) for crib in options.cribs]
     if not (clean.strip("\r\n") if options.layout == "course" else clean.strip()):
         return Decoded(clean, 1.0, (), (), "words" if options.layout == "auto" else options.layout, ({},), ())
     signs = bytes([pack.alphabet.space, pack.alphabet.period])

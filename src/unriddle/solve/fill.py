@@ -43,7 +43,7 @@ def _groups(positions: list[int]) -> Iterator[list[int]]:
     yield group
 
 
-def _read(clean: str, group: list[int], pack: Pack) -> list[Gap]:
+def _read(clean: str, group: list[int], pack: Pack, width: int) -> list[Gap]:
     alphabet = pack.alphabet
     start = max(group[0] - CONTEXT, clean.rfind("_", 0, group[0]) + 1)
     stop = min(group[-1] + CONTEXT, (clean.find("_", group[-1] + 1) + 1 or len(clean) + 1) - 1)
@@ -57,7 +57,7 @@ def _read(clean: str, group: list[int], pack: Pack) -> list[Gap]:
     path, odds = best_path(
         pack.scorer,
         slots,
-        width=WIDTH,
+        width=width,
         scale=weights(pack, "gap-ngrams")[0],
         margin=30,
         opening=start == 0,
@@ -68,11 +68,17 @@ def _read(clean: str, group: list[int], pack: Pack) -> list[Gap]:
     return list(map(Gap, group, path[1:], odds[1:], alone))
 
 
-def read_gaps(text: str, pack: Pack) -> tuple[bytes, list[Gap]]:
+def read_gaps(text: str, pack: Pack, clock: Clock | None = None) -> tuple[bytes, list[Gap]]:
     """The gaps under the n-grams, and the cleaned text with their best symbols."""
     clean = "_".join(pack.alphabet.clean_around(text.split("_")))
     positions = [match.start() for match in re.finditer("_", clean)]
-    gaps = [gap for found in spread(lambda group: _read(clean, group, pack), _groups(positions)) for gap in found]
+    gaps = [
+        gap
+        for found in spread(
+            lambda group: _read(clean, group, pack, 1 if clock and clock.expired else WIDTH), _groups(positions)
+        )
+        for gap in found
+    ]
     ids = bytearray(pack.alphabet.ids(clean.replace("_", " ")))
     for gap in gaps:
         ids[gap.position] = gap.symbol
@@ -112,7 +118,7 @@ def fill(text: str, options: Options, clock: Clock) -> Filled:
         raise InputError(
             f"the text must have from 1 to {MAX_GAPS:,} gaps, each written as _, and has {text.count('_')}"
         )
-    ids, gaps = read_gaps(text, pack)
+    ids, gaps = read_gaps(text, pack, clock)
     open_gaps = [
         gap for gap in gaps if gap.alone and 1 - max(gap.chances) > tuning.GAP_DOUBT * (options.effort != "deep")
     ]

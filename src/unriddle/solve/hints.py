@@ -12,6 +12,7 @@ from unriddle.solve.work import Clock, spread
 from unriddle.text.alphabet import Alphabet, small
 from unriddle.text.cipher import Cipher
 from unriddle.text.files import tidy
+from unriddle.text.flags import spelt_out
 from unriddle.text.puzzle import Puzzle
 
 Pins = tuple[tuple[int, int], ...]
@@ -69,8 +70,9 @@ def with_clues(puzzle: Puzzle, clues: Sequence[str], alphabet: Alphabet) -> Puzz
     return replace(puzzle, cipher=replace(cipher, pins=pins, barred=barred))
 
 
-def crib_ids(crib: str, alphabet: Alphabet) -> bytes:
-    letters = alphabet.ids("".join(map(alphabet.fold, tidy(crib))))
+def crib_ids(crib: str, alphabet: Alphabet, *, flag: bool) -> bytes:
+    """`flag` says that the text holds one, whose digits a crib may quote."""
+    letters = alphabet.ids("".join(map(alphabet.fold, tidy(spelt_out(crib) if flag else crib))))
     if not letters:
         raise InputError(f"the crib {crib!r} has no letters of the alphabet")
     return letters
@@ -80,7 +82,10 @@ def _placements(cipher: Cipher, crib: bytes, known: dict[int, int], space: int) 
     """Every way to lay a crib on the text under one key that extends `known`, with any spacing."""
     for start in range(len(cipher) - len(crib) + 1):
         stack: list[tuple[int, int, int, Pins, dict[int, int]]] = [(start, 0, 0, (), known)]
-        while stack:
+        # With homophones almost any spacing fits, so a start gets only so many steps.
+        for _ in range((3 if cipher.homophonic else 30) * len(crib) + 1):
+            if not stack:
+                break
             at, done, skipped, pins, key = stack.pop()
             if done == len(crib):
                 yield pins
@@ -88,7 +93,7 @@ def _placements(cipher: Cipher, crib: bytes, known: dict[int, int], space: int) 
                 continue
             symbol = cipher.ids[at]
             may_skip = done and (symbol < 0 or cipher.span > space)
-            for plain in (crib[done], *((space, space + 1)[: 2 - skipped] if may_skip else ())):
+            for plain in (*((space + 1, space)[skipped:] if may_skip else ()), crib[done]):
                 letter = plain < space
                 if symbol < 0 or symbol in key:
                     fits = plain == (~symbol if symbol < 0 else key[symbol])

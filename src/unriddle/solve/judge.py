@@ -47,7 +47,7 @@ def _ranked(found: Sequence[Candidate], costs: Sequence[float]) -> list[Candidat
 def language_chance(pool: Pool, reading: Reading) -> float:
     """The chance that a reading is language at all, and not the best that can be made of something else."""
     spread = tuning.STRAIN_SPREAD * (1 + 8 / math.sqrt(len(pool.cipher)))
-    return logistic((tuning.FOREIGN_STRAIN - pool.strain(reading)) / spread)
+    return logistic((tuning.LANGUAGE_STRAIN - pool.strain(reading)) / spread)
 
 
 def with_network(entry: Entry, accepts: Accepts, count: int) -> list[Candidate]:

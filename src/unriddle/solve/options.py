@@ -31,7 +31,9 @@ def check_whole(name: str, value: object, least: int, most: int) -> None:
 
 def check_choice(name: str, value: object, choices: Sequence[Any]) -> None:
     if not any(type(value) is type(choice) and value == choice for choice in choices):
-        raise InputError(f"{'--' * (name != 'task')}{name} takes one of {', '.join(map(str, choices))}, not {_brief(value)}")
+        raise InputError(
+            f"{'--' * (name != 'task')}{name} takes one of {', '.join(map(str, choices))}, not {_brief(value)}"
+        )
 
 
 def check_text(text: object) -> None:

@@ -68,13 +68,23 @@ class _Text:
         )
 
     def manner(self) -> tuple[Manner, float]:
-        run = range(min(len(self.words), WITNESSES))
+        """A manner that binds the answer must hold all through the text."""
+        count = len(self.words)
+        runs = (
+            range(max(min(at, count - WITNESSES), 0), min(at + WITNESSES, count)) for at in range(0, count, WITNESSES)
+        )
+        manner, sure = self._manner_in(next(runs))
+        if manner not in ("free", "some") and any(self._manner_in(run)[0] != manner for run in runs):
+            return "some", sure
+        return manner, sure
+
+    def _manner_in(self, run: range) -> tuple[Manner, float]:
         options = [self.options_of(self.words[at], 0) for at in run]
         _, odds = self.read(run, options)
         return manner_of(
             (own[0][0], [(ids, chance) for (ids, _), chance in zip(own, row, strict=True)])
-            for word, own, row in zip(self.words, options, odds, strict=False)
-            if word.isalpha()
+            for at, own, row in zip(run, options, odds, strict=True)
+            if self.words[at].isalpha()
         )
 
 
@@ -86,7 +96,7 @@ def _respelt(text: _Text, run: range, options: list[list[Option]], path: list[in
     for at in unsure:
         befores.append(b"".join(options[i][path[i]][0] + text.tails[run[i]] for i in range(max(at - 4, 0), at)))
         groups.append([ids for ids, _ in options[at] if pack.scorer.describe(ids) is None])
-    if text.options.effort == "deep" and text.book.manner == "free":
+    if text.book.manner == "free":
         words = [text.words[run[at]] for at in unsure]
         openings = [group[0][: word != word.lower()] for word, group in zip(words, groups, strict=True)]
         jobs = [
@@ -118,7 +128,7 @@ def _solve(text: _Text, run: range, clock: Clock) -> list[tuple[int, list[tuple[
         for at, (own, pick, row) in enumerate(zip(options, path, odds, strict=True))
         if row[pick] < 1 - tuning.DOUBT and pack.scorer.describe(own[pick][0]) is None
     ]
-    respell = unsure and text.options.effort != "fast" and "speller" in pack.networks and not clock.too_late_to_load
+    respell = unsure and text.options.effort == "deep" and "speller" in pack.networks and not clock.too_late_to_load
     if respell:
         _respelt(text, run, options, path, unsure)
     # A word that is clear in one place is likely in another.
@@ -144,16 +154,18 @@ def _solve(text: _Text, run: range, clock: Clock) -> list[tuple[int, list[tuple[
 def _choices(text: _Text, doubts: Sequence[tuple[int, list[tuple[str, float]]]]) -> list[Choice]:
     """A choice for each word in doubt, but one for all the places of a rare word, so that it is spelt one way."""
     offsets = list(accumulate(map(len, text.parts)))
-    choices, names = [], dict[str, list[Choice]]()
+    choices, names = [], dict[tuple[str, str], list[Choice]]()
     for at, options in doubts:
         choice, spellings = Choice([offsets[2 * at]], options), text.book.spellings(text.words[at])
         stem = options[0][0]
         length = next((i for i, char in enumerate(stem) if not char.isalpha()), len(stem))
-        if spellings and spellings.rare and length > 3 and len(options) > 1:
-            names.setdefault("".join(sorted(stem[:length])), []).append(choice)
+        name = stem[0].isupper() or text.pack.scorer.describe(_ids(choice, text.pack)) is None
+        if name and spellings and spellings.rare and length > 3 and len(options) > 1 and choice.chance < SETTLED:
+            kept = stem[: text.book.head] + stem[length - text.book.tail : length]
+            names.setdefault(("".join(sorted(stem[:length])), kept), []).append(choice)
         else:
             choices.append(choice)
-    for letters, places in names.items():
+    for (letters, _), places in names.items():
         if len(places) == 1:
             choices += places
             continue

@@ -6,7 +6,7 @@ from bisect import bisect_right
 from unriddle.errors import InputError
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # free detection misreads ciphertext
-_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\ufe0e\ufe0f"))
+_STYLES = dict.fromkeys(map(ord, "\ufe0e\ufe0f"))
 
 
 def to_text(data: bytes, name: str) -> str:
@@ -20,8 +20,12 @@ def to_text(data: bytes, name: str) -> str:
 
 
 def tidy(text: str) -> str:
-    """Text with composed accents, and without the invisible marks of byte order and emoji style."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    """Text with composed accents and no byte-order mark. If it is all pictographs, their style is dropped."""
+    if text.isascii():
+        return text
+    if not any(map(str.isalpha, text)):
+        text = text.translate(_STYLES)
+    return unicodedata.normalize("NFC", text.replace("\ufeff", ""))
 
 
 def untidied(text: str, offset: int) -> int:

@@ -18,6 +18,11 @@ def with_stand_ins(text: str) -> str:
     return BRACES.sub(lambda flag: flag[0].translate(_HIDE), text) if "{" in text else text
 
 
+def spelt_out(crib: str) -> str:
+    """A piece of a flag with its digits as the letters that they are read as. Plain numbers stay."""
+    return re.sub(r"[\w{}]*[^\W\d][\w{}]*", lambda word: word[0].translate(str.maketrans(_LOOK_ALIKES)), crib)
+
+
 def letter_codes(numbers: dict[str, int], alphabet: Alphabet) -> CharMap:
     """For each character: its cipher symbol, the plain letters that it shows, or nothing."""
 
