@@ -34,7 +34,6 @@ SPACED_ROUNDS = ((1, 100, 2, 60_000), (2, 400, 4, 150_000), (4, 1600, 8, 400_000
 UNSPACED_ROUNDS = ((0, 0, 4, 80_000), (1, 800, 8, 200_000), (2, 4000, 12, 600_000), (2, 8000, 24, 1_200_000))
 HOMOPHONIC_ROUNDS = ((0, 0, 4, 1_500_000), (0, 0, 8, 4_000_000), (0, 0, 12, 10_000_000), (0, 0, 32, 20_000_000))
 HEATS = {True: (0.75, 0.4), False: (0.62, 0.33)}  # first and last, for each occurrence of a symbol; with spaces or not
-HEAT_FACTORS = (1.0, 0.8, 1.25, 0.65)
 RECHECK_WIDTH, RARE_COUNT = 60, 3
 SHORT = {True: 60, False: 90}  # symbols, with spaces or not
 CHANGE_WIDTHS = (600, 2500, 6000, 20000)

@@ -1,5 +1,3 @@
-from contextlib import suppress
-
 import pytest
 
 import unriddle
@@ -62,9 +60,8 @@ def test_a_crib_may_quote_a_flag():
 
 def test_a_long_crib_on_homophones_ends(paragraph):
     text, crib = unriddle.encode(paragraph[:150], layout="course"), paragraph[:60]
-    with suppress(unriddle.InputError):
-        result = unriddle.decode(text, layout="course", homophonic=True, cribs=[crib], time_limit=0.5)
-        assert letters(crib) in letters(result.plaintext)
+    result = unriddle.decode(text, layout="course", homophonic=True, cribs=[crib], time_limit=0.5)
+    assert letters(crib) in letters(result.plaintext)
 
 
 def test_a_clue_may_name_a_token_far_into_the_text(story):

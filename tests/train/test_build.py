@@ -50,7 +50,7 @@ def test_a_bad_corpus_leaves_nothing(command, tmp_path, content):
 def test_training_resumes_after_a_kill(command, program, data, tmp_path):
     arguments = ["train", data / "story.txt", "--out", tmp_path / "pack", "--speller-minutes", "0", "--minutes"]
     with subprocess.Popen([program(), *arguments, "0.16"], stderr=subprocess.PIPE, text=True) as first:
-        reached = next(line for line in first.stderr if "validation loss" in line)
+        reached = next(line for line in first.stderr if "training loss" in line)
         first.kill()
     assert not (tmp_path / "pack").exists()
     status, _, errors = command(*arguments, "0.001")

@@ -54,9 +54,7 @@ class KeySearch:
 
     def _annealed(self, restart: int, sweeps: int) -> list[Keyed]:
         length, seed = len(self.cipher), (self.seed * 1_000_003 + self.rounds * 1009 + restart) % 2**64
-        # Odd or repetitive text freezes at another temperature, so the later rounds try several.
-        scale = length / self.cipher.symbols * (tuning.HEAT_FACTORS[restart % 4] if self.rounds > 2 else 1)
-        hot, cold = (scale * heat for heat in tuning.HEATS[self.cipher.spaced])
+        hot, cold = (heat * length / self.cipher.symbols for heat in tuning.HEATS[self.cipher.spaced])
         return [(anneal(self.problem, self.empty, length, seed, sweeps, hot, cold), length)]
 
     def glance(self) -> list[Keyed]:

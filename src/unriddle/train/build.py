@@ -97,7 +97,7 @@ def _add_networks(
         from unriddle.train.networks import train_network
 
         def tell(standing: "Standing", kind: str = kind, minutes: float = minutes) -> None:
-            report(_standing(kind, vars(standing)), standing.seconds / 60 / minutes)
+            report(_standing(kind, vars(standing), censuses[0] is not censuses[1]), standing.seconds / 60 / minutes)
 
         report(f"training the {kind} network", 0)
         weights, draft.manifest["networks"][kind] = train_network(
@@ -112,10 +112,11 @@ def _add_networks(
         draft.add_file(name, weights)
 
 
-def _standing(kind: str, facts: Mapping[str, float]) -> str:
+def _standing(kind: str, facts: Mapping[str, float], held_out: bool) -> str:
+    text = "validation" if held_out else "training"
     return (
         f"{kind} network after {facts['seconds'] / 60:.1f} minutes: "
-        f"validation loss {facts['nats']:.3f} nats, {facts['accuracy']:.1%} of letters right"
+        f"{text} loss {facts['nats']:.3f} nats, {facts['accuracy']:.1%} of letters right"
     )
 
 
@@ -162,7 +163,11 @@ def build(recipe: Recipe, out: Path, *, replace: bool, report: Report) -> list[s
         draft.save()
     size = sum(entry["bytes"] for entry in draft.manifest["files"].values())
     return [
-        *(_standing(kind, entry) for kind, entry in draft.manifest["networks"].items()),
+        *(
+            _standing(kind, entry, bool(tests))
+            for kind, entry in draft.manifest["networks"].items()
+            if recipe.minutes[kind]
+        ),
         f"wrote {out}: {size / 1e6:.1f} MB, letters {alphabet.letters}, "
         f"{draft.manifest['typical_cost']:.2f} nats a symbol on ordinary text",
     ]
