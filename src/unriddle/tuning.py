@@ -1,6 +1,6 @@
-"""Numbers chosen by measurement, in nats unless they are shares.
+"""The numbers that steer scoring and search, in nats unless they are shares.
 
-Each was set by running `scripts/benchmark` on held-out text. The weights that `unriddle train` fits are in the pack.
+Check a change with `scripts/benchmark` on held-out text. The weights that `unriddle train` fits are in the pack.
 """
 
 from typing import Any
