@@ -56,8 +56,10 @@ def command(program):
 
 @pytest.fixture(scope="session")
 def small_pack(command, tmp_path_factory):
-    """A pack with both networks, trained for a moment on the story."""
+    """A pack with every network, trained for a moment on the story."""
     folder = tmp_path_factory.mktemp("packs") / "small"
-    status, _, errors = command("train", DATA / "story.txt", "--out", folder, "--minutes", 0.005)
+    status, _, errors = command(
+        "train", DATA / "story.txt", "--out", folder, "--minutes", 0.005, "--reader-minutes", 0.002
+    )
     assert status == 0, errors
     return folder

@@ -2,11 +2,11 @@
 
 import argparse
 import sys
+from ast import literal_eval
 from importlib import import_module
 from pathlib import Path
 
-from measure.common import Bench
-from unriddle import InputError
+from unriddle import InputError, tuning
 
 MEASUREMENTS = {
     "accuracy": "errors and time for each kind of puzzle, by length",
@@ -32,8 +32,14 @@ parser.add_argument("--model", help="measure this pack")
 parser.add_argument("--lm", help="stages: also this pretrained model")
 parser.add_argument("--bundle", type=Path, help="speed, bundle: the folder of a bundle")
 parser.add_argument("--plot", type=Path, help="calibration: write a picture here")
+parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="try another number of tuning.py")
 arguments = parser.parse_args()
+for name, _, value in (setting.partition("=") for setting in arguments.set):
+    if not hasattr(tuning, name) or arguments.measurement in ("speed", "peer", "bundle"):
+        parser.error(f"--set takes a name in tuning.py, and no measurement of whole processes: {name}")
+    setattr(tuning, name, literal_eval(value))
 try:
-    import_module(f"measure.{arguments.measurement}").measure(Bench(arguments))
+    bench = import_module("measure.common").Bench(arguments)  # only now, as kernels read the numbers when imported
+    import_module(f"measure.{arguments.measurement}").measure(bench)
 except InputError as error:
     sys.exit(f"benchmark: {error}")

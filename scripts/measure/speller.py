@@ -8,7 +8,7 @@ from unriddle.search.arrange import arrangements
 
 CASCADES = {
     "Greedy (`--beam 1`)": {"beam": 1},
-    "N-grams (default)": {},
+    "N-grams and the reader (default)": {},
     "With the speller (`--effort deep`)": {"effort": "deep"},
 }
 

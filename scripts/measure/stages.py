@@ -6,7 +6,7 @@ import numpy as np
 
 from measure.common import Bench, heading, row, scores
 from unriddle import tuning
-from unriddle.lm.tables import GRID_STEP, Automaton
+from unriddle.lm.tables import GRID_STEP, NODE_HEADER, Automaton
 from unriddle.search.annealing import anneal
 from unriddle.search.problem import Problem
 from unriddle.solve.pool import blank
@@ -28,14 +28,14 @@ def _annealed(bench: Bench, grid: np.ndarray, by_characters: bool, trial: Trial)
     alphabet, table = bench.pack.alphabet, bench.pack.table("characters")
     cipher = course(trial.text, alphabet, False).cipher
     problem, length = Problem(cipher, bench.pack.scorer, (grid.reshape(-1), len(grid), grid.ndim)), len(cipher)
-    hot, cold = (heat * length / cipher.symbols * grid.ndim / 4 for heat in tuning.HEATS[True])
+    hot, cold = (heat * length / cipher.symbols * grid.ndim / 4 for heat in tuning.SPACED_HEATS)
     keys = [anneal(problem, 2 * blank(cipher), length, seed, SWEEPS, hot, cold) for seed in range(RESTARTS)]
 
     def cost(plain: bytes) -> int:
         ids = np.frombuffer(plain, np.uint8)
         if by_characters:
             automaton = Automaton(table, alphabet.size)
-            rows = np.asarray(table).reshape(-1, automaton.stride)[:, 16:]
+            rows = np.asarray(table).reshape(-1, automaton.stride)[:, NODE_HEADER:]
             return int(rows[np.asarray(automaton.walk(plain)), ids].sum())
         return int(grid[tuple(ids[at : length - grid.ndim + 1 + at] for at in range(grid.ndim))].sum())
 
@@ -52,10 +52,12 @@ def measure(bench: Bench) -> None:
         ("Four-gram MCMC, ranked by the full character model", 4),
     ):
         row(name, *scores(trials, partial(_annealed, bench, _grid(bench, order), order == 4)))
-    settings = {
-        "With the beam and the word model (`--effort fast`)": {"effort": "fast"},
-        "With the gap network (default)": {},
-    }
+    reader, bench.pack.reader = bench.pack.reader, None
+    row(
+        "With the beam and the word n-grams", *scores(trials, lambda trial: bench.solve(trial, effort="fast").plaintext)
+    )
+    bench.pack.reader = reader
+    settings = {"With the reader (`--effort fast`)": {"effort": "fast"}, "With the gap network (default)": {}}
     if bench.arguments.lm:
         settings["With `--lm`"] = {"lm": bench.arguments.lm}
     for name, options in settings.items():

@@ -5,7 +5,7 @@ from unriddle.api import decode, encode, fill, shuffle, unshuffle
 from unriddle.errors import InputError
 from unriddle.solve.results import Alternative, Decoded, Filled, Result
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Alternative",
     "Decoded",

@@ -66,6 +66,18 @@ def test_a_bad_record_never_stops_the_batch(command):
     assert all(set(each) <= {"id", "error"} and not each["error"].startswith("failed") for each in failed)
 
 
+def test_a_line_past_the_limit_is_one_failed_record(command):
+    lines = [json.dumps({"text": "a" * 61_000_000}), json.dumps(GOOD[0][0])]
+    status, output, _ = command("batch", stdin="\n".join(lines))
+    refused, answered = answers(output)
+    assert (status, "line 1 is longer than" in refused["error"], answered["plaintext"]) == (1, True, GOOD[0][1])
+
+
+def test_an_endless_line_is_given_up(command):
+    status, output, errors = command("batch", "-f", "/dev/zero")
+    assert (status, len(answers(output)), "has no end" in errors) == (2, 1, True)
+
+
 @settings(max_examples=4)
 @given(st.lists(st.dictionaries(st.sampled_from(KEYS), VALUES, max_size=2), min_size=40, max_size=40))
 def test_any_record_gets_an_answer_or_a_reason(command, requests):

@@ -1,7 +1,9 @@
 import json
 import random
 import shutil
+import tarfile
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,6 +13,7 @@ from xxhash import xxh3_64_hexdigest
 import unriddle
 
 TABLES = ["characters", "spelling", "lexicon", "grams", "groups", "spaced-grid", "anagram-words", "anagram-starts"]
+TABLES += ["reader-words", "reader-input", "reader-recurrent", "reader-output"]
 
 
 @pytest.fixture
@@ -28,7 +31,18 @@ def use(pack):
     unriddle.decode("Uif gfssz ibe cffo mbuf.", model=pack, time_limit=0.05)
     unriddle.decode("uifgfsszibecffo", layout="unspaced", model=pack, time_limit=0.05)
     unriddle.unshuffle("ehT yrref dah zqx", model=pack, effort="deep")
+    unriddle.decode("xqv", model=pack, effort="fast")
     unriddle.fill("the _erry had", model=pack, effort="deep")
+
+
+def test_a_pack_trained_by_the_first_release_opens(data, tmp_path):
+    with tarfile.open(data / "format-1.tar.xz") as archive:
+        for member in filter(tarfile.TarInfo.isfile, archive):
+            (tmp_path / Path(member.name).name).write_bytes(archive.extractfile(member).read())
+    plain = (data / "russian.txt").read_text(encoding="utf-8").split("\n")[0]
+    assert unriddle.decode(unriddle.encode(plain, model=tmp_path), model=tmp_path).plaintext == plain
+    assert unriddle.unshuffle(unriddle.shuffle(plain), model=tmp_path).plaintext == plain
+    assert unriddle.fill("старый па_ом опять", model=tmp_path).plaintext == "старый паром опять"
 
 
 def test_a_newer_format_is_named(pack):
@@ -37,7 +51,7 @@ def test_a_newer_format_is_named(pack):
         use(pack)
 
 
-@pytest.mark.parametrize("name", ["manifest.json", "lexicon.npy", "gap.safetensors"])
+@pytest.mark.parametrize("name", ["manifest.json", "lexicon.npy", "reader-words.npy", "gap.safetensors"])
 @pytest.mark.parametrize("harm", [lambda data: data[:-9], lambda data: data[:-9] + b"123456789", None])
 def test_damage_is_named(pack, name, harm):
     if harm:

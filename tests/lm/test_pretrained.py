@@ -9,8 +9,9 @@ MODEL = "HuggingFaceTB/SmolLM2-135M"
 
 def test_meaning_decides_close_calls():
     plain = "the dentist looked at her teeth and at the bone of her lower jaw"
-    assert unriddle.decode(unriddle.encode(plain)).plaintext != plain
-    assert unriddle.decode(unriddle.encode(plain), lm=MODEL).plaintext == plain
+    judged = unriddle.decode(unriddle.encode(plain), lm=MODEL)
+    assert judged.plaintext == plain
+    assert judged.confidence > unriddle.decode(unriddle.encode(plain)).confidence
     text = "The baker bought flour, eggs and butter for the _akes"
     assert unriddle.fill(text, lm=MODEL).gaps[0]["c"] > unriddle.fill(text).gaps[0]["c"]
     text = "The telescope was pointed at a distant tars"

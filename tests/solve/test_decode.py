@@ -133,7 +133,9 @@ def test_bad_options_raise_the_one_exception(options):
 
 
 @pytest.mark.parametrize(
-    "text", [None, b"abc", "a" * 10_000_001, "\ud800", "".join(map(chr, range(0x4E00, 0x5000)))], ids=range(5)
+    "text",
+    [None, b"abc", "a" * 10_000_001, "\ud800", "".join(map(chr, range(0x4E00, 0x5000))), "e" + "\u0301\u0323" * 51],
+    ids=range(6),
 )
 def test_bad_texts_raise_the_one_exception(text):
     with pytest.raises(unriddle.InputError):

@@ -74,5 +74,12 @@ def test_different_words_with_the_same_letters_stay_different(top):
     assert "thickens in the hotel kitchens" in unriddle.unshuffle(text, top=top).plaintext
 
 
+@pytest.mark.parametrize(
+    "plain", ["She joined the Northern Quarry Workers Union (NQWU).", "He met Léger in a tête-à-tête."]
+)
+def test_acronyms_follow_their_words_and_accents_come_early(plain):
+    assert unriddle.unshuffle(unriddle.shuffle(plain, seed=1)).plaintext == plain
+
+
 def test_emoji_keep_their_style():
     assert unriddle.unshuffle("I evol uoy \u2764\ufe0f").plaintext == "I love you \u2764\ufe0f"

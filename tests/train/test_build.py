@@ -65,7 +65,7 @@ def test_adapting_learns_the_names_of_a_book(command, story, tmp_path):
     text = "nehT Xnnarevlo tnew aawy"
     assert "Xolvrenna" not in unriddle.unshuffle(text).plaintext
     assert unriddle.unshuffle(text, model=tmp_path / "book").plaintext == "Then Xolvrenna went away"
-    assert set(json.loads((tmp_path / "book/manifest.json").read_text())["networks"]) == {"gap", "speller"}
+    assert set(json.loads((tmp_path / "book/manifest.json").read_text())["networks"]) == {"gap", "speller", "reader"}
 
 
 def test_held_out_text_calibrates_a_pack(command, data, story, tmp_path):

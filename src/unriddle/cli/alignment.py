@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from unriddle.solve.results import Decoded
 from unriddle.text.files import tidy
+from unriddle.text.tokens import token_pattern
 
 
 @dataclass(frozen=True)
@@ -25,9 +26,8 @@ class Column:
 def _units(text: str, result: Decoded) -> Iterator[re.Match[str]]:
     """The pieces of a ciphertext that each became one character of the plaintext."""
     if result.layout == "tokens":
-        names = {name for key in result.keys for name in key}
-        pattern = r"\w+" if all(re.fullmatch(r"\w+", name) for name in names) else r"[^\s,/|]+"
-    elif result.layout == "course":
+        return token_pattern(text).finditer(text)
+    if result.layout == "course":
         pattern = r"[^\r]" if len(text.strip("\r\n").replace("\r", "")) == len(result.plaintext) else r"[^\r\n]"
     else:
         pattern = r"\S" if result.layout == "unspaced" else r"[\s\S]"

@@ -113,6 +113,7 @@ def _training(parser: argparse.ArgumentParser) -> None:
     add(
         "--speller-minutes", type=float, metavar="M", help="the same for the speller; by default an eighth, or the same"
     )
+    add("--reader-minutes", type=float, default=0, metavar="M", help="the same for the reader; by default 0")
     add("--trials", type=int, default=240, metavar="N", help="ciphers to calibrate on")
 
 

@@ -6,19 +6,21 @@ import math
 from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import fields, replace
+from functools import partial
 from queue import Queue
 from threading import Thread
 from typing import Any
 
 from unriddle import api
-from unriddle.cli.process import answer
+from unriddle.cli.process import answer, opened
 from unriddle.errors import InputError
 from unriddle.lm.pack import open_pack
 from unriddle.solve.options import MAX_CHARACTERS, Options
 from unriddle.solve.work import cores, work_alone
-from unriddle.text.files import to_text
+from unriddle.text.files import recognised
 
 LONGEST_LINE = 6 * MAX_CHARACTERS + 100_000  # a character can take six to escape
+ENDLESS_LINE = 500_000_000
 WAITING_A_CORE = 32  # so that one slow record does not leave the other cores idle
 LONG_LINE = 100_000  # one of these waits for room of its own, to bound memory
 FLAGS_ONLY = ("model", "lm")
@@ -27,18 +29,17 @@ _KEYS = {field.name for field in fields(Options)}
 
 
 def _lines(path: str | None) -> Iterator[tuple[int, str]]:
-    """The numbered lines that are not blank."""
-    try:
-        with open(0 if path in (None, "-") else str(path), "rb") as raw:  # noqa: PTH123
-            encoding = json.detect_encoding(raw.peek(4)[:4])
-            text = io.TextIOWrapper(raw, encoding, errors="surrogateescape")
-            for number, line in enumerate(iter(lambda: text.readline(LONGEST_LINE), ""), 1):
-                if len(line) == LONGEST_LINE:
-                    raise InputError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters")
-                if line.strip():
-                    yield number, line
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"cannot read {path or 'standard input'}: {getattr(error, 'strerror', error)}") from error
+    """The numbered lines that are not blank. One that reaches the limit is cut there, and the rest of it skipped."""
+    with opened(path) as raw:
+        text = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="surrogateescape")
+        for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
+            if not line.isspace():
+                yield number, line
+            length = len(line)
+            while line and not line.endswith("\n") and length >= LONGEST_LINE:
+                length += len(line := text.readline(LONG_LINE))
+                if length > ENDLESS_LINE:
+                    raise InputError(f"line {number} has no end in {ENDLESS_LINE:,} characters")
 
 
 def _finite(number: str) -> float:
@@ -48,8 +49,10 @@ def _finite(number: str) -> float:
 
 
 def _request(number: int, line: str) -> dict[str, Any]:
+    if len(line) == LONGEST_LINE:
+        raise InputError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters")
     if not line.isascii():
-        line = to_text(line.encode(errors="surrogateescape"), f"line {number}")
+        line = str(recognised(line.encode(errors="surrogateescape"), f"line {number}"))
     try:
         request = json.loads(line, parse_constant=_finite, parse_float=_finite)
     except (ValueError, RecursionError) as error:
@@ -61,6 +64,7 @@ def _request(number: int, line: str) -> dict[str, Any]:
 
 def _reply(number: int, line: str, defaults: Options) -> tuple[str, bool]:
     """The answer to a line, and whether it failed."""
+    work_alone(len(line) <= LONG_LINE)  # few long lines are in hand at once, so each needs all the cores
     record: dict[str, Any] = {}
     try:
         request = _request(number, line)
@@ -71,10 +75,10 @@ def _reply(number: int, line: str, defaults: Options) -> tuple[str, bool]:
         task, text = request.pop("task", "decode"), request.pop("text")
         settings = {key.replace("-", "_"): value for key, value in request.items()}
         for key in settings:
-            if key in FLAGS_ONLY or key not in _KEYS:
-                raise InputError(
-                    f"{key!r} is only a flag: use --{key}" if key in FLAGS_ONLY else f"unknown key {key!r:.40}"
-                )
+            if key in FLAGS_ONLY:
+                raise InputError(f"{key!r} is only a flag: use --{key}")
+            if key not in _KEYS:
+                raise InputError(f"unknown key {key!r:.40}")
         record |= api.run(task, text, replace(defaults, **settings)).record()
     except Exception as error:  # one record never stops the batch
         record["error"] = str(error) if isinstance(error, InputError) else f"failed: {error!r}"
@@ -86,7 +90,7 @@ def serve(path: str | None, defaults: Options) -> int:
     open_pack(defaults.model).scorer  # noqa: B018  (a bad pack or model is one complaint, not one a record)
     api.load_referee(defaults)
     waiting: Queue[Future[tuple[str, bool]] | Exception | None] = Queue(WAITING_A_CORE * cores())
-    workers = ThreadPoolExecutor(cores(), initializer=work_alone)
+    workers = ThreadPoolExecutor(cores())
 
     def read() -> None:
         long_ones: list[Future[tuple[str, bool]]] = []

@@ -3,12 +3,14 @@
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from io import BufferedReader
 from typing import NoReturn
 
 from unriddle.errors import InputError
 from unriddle.solve.options import MAX_CHARACTERS
-from unriddle.text.files import to_text
+from unriddle.text.files import recognised
 
 MAX_BYTES = 4 * MAX_CHARACTERS + 4
 INTERRUPTED = 130
@@ -37,20 +39,31 @@ def without_line_end(text: str) -> str:
     return text.removesuffix("\n").removesuffix("\r")
 
 
+def _name(path: str | None) -> str:
+    return "standard input" if path is None or path == "-" else path
+
+
+@contextmanager
+def opened(path: str | None) -> Iterator[BufferedReader]:
+    """A file or, for none or "-", standard input. A failure to read it is bad input."""
+    try:
+        with open(0 if path is None or path == "-" else path, "rb") as file:  # noqa: PTH123
+            yield file
+    except (OSError, UnicodeError) as error:
+        raise InputError(f"cannot read {_name(path)}: {getattr(error, 'strerror', error)}") from error
+
+
 def read_text(argument: str | None, path: str | None) -> str:
     """The text from the command line, a file, or standard input."""
-    name = "the text" if argument is not None else "standard input" if path in (None, "-") else path
+    name = _name(path) if argument is None else "the text"
     if argument is None:
         if path is None and os.isatty(0):
             raise InputError("give the text as an argument, with -f FILE, or on standard input")
-        try:
-            with open(0 if path in (None, "-") else str(path), "rb") as file:  # noqa: PTH123
-                data = file.read(MAX_BYTES + 1)
-        except OSError as error:
-            raise InputError(f"cannot read {name}: {error.strerror}") from error
+        with opened(path) as file:
+            data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise InputError(f"{name} is longer than the limit of {MAX_CHARACTERS:,} characters")
-        argument = without_line_end(to_text(data, str(name)))
+        argument = without_line_end(str(recognised(data, name)))
     if not argument.strip():
         raise InputError(f"{name} is empty")
     return argument

@@ -29,7 +29,7 @@ def train(arguments: Namespace) -> int:
         letters=arguments.alphabet,
         keep_accents=arguments.accents == "keep",
         language=arguments.language,
-        minutes={"gap": minutes, "speller": speller_minutes},
+        minutes={"gap": minutes, "speller": speller_minutes, "reader": arguments.reader_minutes},
         trials=arguments.trials,
     )
     columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)

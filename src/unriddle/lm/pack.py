@@ -15,12 +15,14 @@ from xxhash import xxh3_64_hexdigest
 
 from unriddle.errors import InputError
 from unriddle.lm.anagrams import Anagrams
-from unriddle.lm.scorer import Scorer
+from unriddle.lm.reader import Reader
+from unriddle.lm.scorer import Description, Scorer
 from unriddle.text.alphabet import Alphabet
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 SCORER_TABLES = ("characters", "spelling", "lexicon", "grams", "groups")
+READER_TABLES = ("reader-words", "reader-input", "reader-recurrent", "reader-output")
 
 
 def _finite(text: str) -> float:
@@ -87,6 +89,23 @@ class Pack:
     def anagrams(self) -> Anagrams:
         with self.reading():
             return Anagrams(self.table("anagram-words"), self.table("anagram-starts"), self.alphabet.space)
+
+    @cached_property
+    def reader(self) -> Reader | None:
+        if "reader" not in self.networks:
+            return None
+        with self.reading():
+            parts = {name: self.table(name) for name in READER_TABLES}
+            return Reader(self.scorer, parts, **self.networks["reader"]["shape"])
+
+    def describe(self, word: str) -> Description | None:
+        """What the lexicon knows of a word as it is printed."""
+        return self.scorer.describe(self.alphabet.ids(self.alphabet.reduce(word)))
+
+    def word_cost(self, ids: bytes) -> float:
+        """A word's cost out of context; infinite if the lexicon lacks it."""
+        known = self.scorer.describe(ids)
+        return known.cost if known else math.inf
 
     def grid(self, spaced: bool) -> tuple[memoryview, int, int]:
         """The dense n-gram table of all symbols or of letters alone, how many symbols that is, and its order."""

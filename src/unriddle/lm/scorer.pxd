@@ -2,6 +2,7 @@ cimport cython
 from unriddle.lm.tables cimport Automaton, Grams, Lexicon
 from unriddle.lm.types cimport TRAITS, Bytes, BytesP, HistoryP, MarksP, MemoryP, State, StateP, Word, WordP, u64
 
+cdef float either(float first, float second) noexcept nogil
 cdef void forget(MemoryP memory) noexcept nogil
 
 @cython.final
@@ -10,8 +11,7 @@ cdef class Scorer:
     cdef Lexicon lexicon
     cdef Grams grams
     cdef Bytes group_costs
-    cdef int groups
-    cdef readonly int size, space
+    cdef readonly int size, space, groups
     cdef int suffix
     cdef float new_word, topic_share, log_letters
     cdef Word unknown, period

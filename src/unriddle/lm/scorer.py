@@ -5,6 +5,7 @@ model's cost, so a search sees a cost at every step and ends with the better mod
 """
 
 import math
+from collections import namedtuple
 from collections.abc import Mapping
 from typing import Any
 
@@ -35,6 +36,9 @@ from unriddle import tuning
 from unriddle.lm import tables
 from unriddle.text import marks as flags
 
+# Of a listed word: its cost out of context, whether it mostly has a capital, and where its apostrophe goes.
+Description = namedtuple("Description", ["cost", "capital", "apostrophe_place"])
+
 ODDS_STEP = 0.1  # a trait's byte is 128 plus its log-odds in these units
 GROUP_ZERO = 8.0  # nats that are added to the costs of groups, which may be negative
 
@@ -58,10 +62,7 @@ _SUFFIX = cython.declare(cython.float, tuning.SUFFIX_COST)
 _STRAY_APOSTROPHE = cython.declare(cython.float, tuning.STRAY_APOSTROPHE_COST)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _either(first: cython.float, second: cython.float) -> cython.float:
+def either(first: cython.float, second: cython.float) -> cython.float:
     """The cost of an event that can come about in two ways."""
     gap: cython.float = abs(first - second)
     return min(first, second) - (log1pf(expf(-gap)) if gap < 6 else 0)
@@ -83,7 +84,7 @@ def _recalled(memory: MemoryP, word: u64, cost: cython.float) -> cython.float:
         slot = (slot + 1) % MEMORY_SLOTS
     count: cython.int = memory.counts[slot]
     if count:
-        cost = _either(cost, -logf(_MEMORY_SHARE * count / (memory.total + 20)))
+        cost = either(cost, -logf(_MEMORY_SHARE * count / (memory.total + 20)))
     if memory.learning and (count or memory.distinct < MEMORY_SLOTS * 3 // 4):
         memory.words[slot], memory.counts[slot] = word, min(count + 1, 0xFFFF)
         memory.total += 1
@@ -102,9 +103,8 @@ class Scorer:
         self.suffix, self.new_word, self.topic_share = facts["suffix"], facts["new_word"], facts["topic_share"]
         self.log_letters = math.log(self.space)
         records: bytes = bytes(facts["unknown"]) + bytes(facts["period"])
-        if len(records) != 2 * cython.sizeof(Word) or not 0 < self.groups * self.groups * self.groups == len(
-            self.group_costs
-        ):
+        cells: cython.Py_ssize_t = self.groups * self.groups * self.groups
+        if len(records) != 2 * cython.sizeof(Word) or not 0 < cells == len(self.group_costs):
             raise ValueError("a table has the wrong size")
         memcpy(cython.address(self.unknown), cython.cast(BytesP, records), cython.sizeof(Word))
         memcpy(cython.address(self.period), cython.cast(BytesP, records) + cython.sizeof(Word), cython.sizeof(Word))
@@ -151,7 +151,7 @@ class Scorer:
             in_group: cython.int = self.group_costs[(before * self.groups + history.groups[0]) * self.groups + group]
             if not pair:
                 cost += _GROUP_BACKOFF * (in_group * _STEP - _GROUP_ZERO)
-            cost = _either(_GRAM_COST + cost, _GROUP_COST + (in_group + record.share) * _STEP)
+            cost = either(_GRAM_COST + cost, _GROUP_COST + (in_group + record.share) * _STEP)
         history.groups[1], history.groups[0], history.known = history.groups[0], group, min(history.known + 1, 2)
         return cost
 
@@ -172,7 +172,7 @@ class Scorer:
         anew += self.token_cost(cython.address(stopped), token, record, group)
         if anew < through:
             history[0] = stopped
-        return _either(through, anew)
+        return either(through, anew)
 
     def marks_cost(self, state: StateP, record: WordP, mark: cython.int) -> cython.float:
         cost: cython.float = 0
@@ -199,20 +199,20 @@ class Scorer:
             cost = self.context_cost(history, state.word, record, record.group, mark)
         else:
             spelled: cython.float = state.by_spelling + self.spelling.cost(state.spelling_node, self.space)
-            cost = self.new_word + _either(spelled, _JUNK + state.length * self.log_letters)
+            cost = self.new_word + either(spelled, _JUNK + state.length * self.log_letters)
             if record:
-                cost = _either(cost, record.cost * _STEP)
+                cost = either(cost, record.cost * _STEP)
             elif state.symbol == self.suffix and state.length > 3:
                 stem: WordP = self.lexicon.find(state.stem)
                 if stem:
-                    cost = _either(cost, _SUFFIX + max(stem.cost * _STEP, 10))
+                    cost = either(cost, _SUFFIX + max(stem.cost * _STEP, 10))
             cost += self.context_cost(
                 history, _UNKNOWN, cython.address(self.unknown), record.group if record else self.unknown.group, mark
             )
         if self.topic_share > 0:
             cost -= log1pf(-self.topic_share)
             if record and record.topic != NEVER:
-                cost = _either(cost, record.topic * _STEP - logf(self.topic_share))
+                cost = either(cost, record.topic * _STEP - logf(self.topic_share))
         if memory:
             recalled: cython.float = _recalled(memory, state.word, cost)
             if not record or record.backoff == RARE or record.share * _STEP > _TOPICAL:
@@ -252,7 +252,7 @@ class Scorer:
         if learning:
             memory.learning = False
         full_stop: cython.float = self.step(cython.address(stopped), self.space + 1, mark, memory)
-        return _either(_either(self.step(state, self.space, mark, memory), full_stop), cut_cost)
+        return either(either(self.step(state, self.space, mark, memory), full_stop), cut_cost)
 
     def read(
         self, state: StateP, text: BytesP, marks: MarksP, length: cython.Py_ssize_t, memory: MemoryP
@@ -276,8 +276,7 @@ class Scorer:
         forget(cython.address(memory))
         return self.read(cython.address(state), text, cython.NULL, len(text), cython.address(memory))
 
-    def describe(self, word: Bytes) -> tuple[float, bool, int] | None:
-        """A listed word's cost out of context, whether it mostly has a capital, and its apostrophe's place."""
+    def describe(self, word: Bytes) -> "Description | None":
         hashed: u64 = 0
         for i in range(len(word)):
             hashed = extend(hashed, word[i])
@@ -285,4 +284,5 @@ class Scorer:
         if not record:
             return None
         cost = (record.cost + self.unknown.share if record.backoff == RARE else record.share) * _STEP
-        return cost, record.traits[0] > 128, record.apostrophe_place if record.traits[TRAITS - 1] > 128 else 0
+        apostrophe = record.apostrophe_place if record.traits[TRAITS - 1] > 128 else 0
+        return Description(cost, record.traits[0] > 128, apostrophe)

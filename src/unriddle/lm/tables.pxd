@@ -1,5 +1,5 @@
 cimport cython
-from unriddle.lm.types cimport Bytes, NodeP, WordP, u32, u64
+from unriddle.lm.types cimport Bytes, BytesP, NodeP, WordP, u32, u64
 
 cdef u64 extend(u64 prefix, u64 item) noexcept nogil
 
@@ -9,6 +9,7 @@ cdef class Automaton:
     cdef u32 count
     cdef readonly Py_ssize_t stride
     cdef NodeP node(self, u32 at) noexcept nogil
+    cdef BytesP costs(self, u32 at) noexcept nogil
     cdef float cost(self, u32 at, int symbol) noexcept nogil
     cdef u32 follow(self, u32 at, int symbol) noexcept nogil
 

@@ -6,13 +6,17 @@ A look-up stays inside its table whatever bytes the table holds; only sizes are 
 from array import array
 
 import cython
-from cython.cimports.unriddle.lm.types import Bytes, BytesP, Node, NodeP, Word, WordP, u32, u64
+from cython.cimports.unriddle.lm.types import NEVER, RARE, TRAITS, Bytes, BytesP, Node, NodeP, Word, WordP, u32, u64
 
 COST_STEP = 0.1  # nats in one unit of a stored byte
 GRID_STEP = 0.05  # the same in the dense grids
 GRAM_STEP = 0.125  # the same for the two 7-bit fields of an n-gram
 BUCKET = 8
 UNKNOWN_TOKEN, PERIOD_TOKEN = 1, 2
+
+# From types.pxd, for the Python that writes tables.
+NODE_HEADER = cython.sizeof(Node)
+RARE_BACKOFF, NO_TOPIC, TRAIT_COUNT = RARE, NEVER, TRAITS
 
 _COST_STEP = cython.declare(cython.float, COST_STEP)
 _GRAM_STEP = cython.declare(cython.float, GRAM_STEP)
@@ -61,7 +65,7 @@ def _gram_check(key: u64) -> u32:
 
 def node_bytes(symbols: int) -> int:
     """The size of an automaton's node with its costs."""
-    return int(cython.sizeof(Node)) + (symbols + 3) // 4 * 4
+    return NODE_HEADER + (symbols + 3) // 4 * 4
 
 
 def _entries(data: Bytes, width: int) -> int:
@@ -81,8 +85,12 @@ class Automaton:
     def node(self, at: u32) -> NodeP:
         return cython.cast(NodeP, cython.address(self.data[at * self.stride]))
 
+    def costs(self, at: u32) -> BytesP:
+        """What each symbol costs in a context, in steps."""
+        return cython.cast(BytesP, self.node(at) + 1)
+
     def cost(self, at: u32, symbol: cython.int) -> cython.float:
-        return cython.cast(BytesP, self.node(at) + 1)[symbol] * _COST_STEP
+        return self.costs(at)[symbol] * _COST_STEP
 
     def follow(self, at: u32, symbol: cython.int) -> u32:
         """The longest stored context that ends the text once `symbol` is added."""

@@ -4,6 +4,7 @@ import cython
 from cython.cimports.libc.stdlib import qsort
 from cython.cimports.unriddle.lm.scorer import Scorer
 from cython.cimports.unriddle.lm.types import BytesP, u8, u32, u64
+from cython.cimports.unriddle.search.arena import Arena
 
 LONGEST = 40
 
@@ -60,12 +61,10 @@ def arrangements(scorer: Scorer, first: bytes, middle: bytes, last: bytes, width
     letters: BytesP = word
     length: cython.int = len(word)
     loose: u64 = ((1 << len(middle)) - 1) << len(first)
-    buffers = [
-        bytes(width * size) for size in (cython.sizeof(Draft), cython.sizeof(Draft), LONGEST * cython.sizeof(Step))
-    ]
-    drafts = cython.cast(cython.pointer[Draft], cython.cast(cython.p_char, buffers[0]))
-    grown = cython.cast(cython.pointer[Draft], cython.cast(cython.p_char, buffers[1]))
-    steps = cython.cast(cython.pointer[Step], cython.cast(cython.p_char, buffers[2]))
+    arena: Arena = Arena()
+    drafts = cython.cast(cython.pointer[Draft], arena.take(width, cython.sizeof(Draft)))
+    grown = cython.cast(cython.pointer[Draft], arena.take(width, cython.sizeof(Draft)))
+    steps = cython.cast(cython.pointer[Step], arena.take(width * length + 1, cython.sizeof(Step)))
     live: cython.int = 1
     with cython.nogil:
         drafts.node = scorer.opening.spelling_node

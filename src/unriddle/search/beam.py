@@ -11,13 +11,17 @@ from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.unriddle.lm.scorer import Scorer
 from cython.cimports.unriddle.lm.tables import extend
 from cython.cimports.unriddle.lm.types import MAX_SYMBOLS, UNMAPPED, BytesP, State, u8, u64
+from cython.cimports.unriddle.search.arena import Arena
 from cython.cimports.unriddle.search.problem import Problem
 
 from unriddle import tuning
+from unriddle.lm.tables import COST_STEP
 
 _MARGIN = cython.declare(cython.float, tuning.BEAM_MARGIN)
 _FREQUENCY_WEIGHT = cython.declare(cython.float, tuning.FREQUENCY_WEIGHT)
+_FAR = cython.declare(cython.float, 1e28)
 _BINS = cython.declare(cython.int, 256)
+_STEP = cython.declare(cython.float, COST_STEP)
 
 Guess = cython.struct(
     state=State,
@@ -36,7 +40,7 @@ Branch = cython.struct(cost=cython.float, parent=cython.int, plain=cython.int)
 class _Beam:
     problem: Problem
     scorer: Scorer
-    buffers: list
+    arena: Arena
     guesses: cython.pointer[Guess]
     spare: cython.pointer[Guess]
     branches: cython.pointer[Branch]
@@ -48,19 +52,13 @@ class _Beam:
     second: Guess  # the second key as it was given
 
     def __init__(self, problem: Problem, width: cython.int) -> None:
-        self.problem, self.scorer, self.width, self.buffers = problem, problem.scorer, width, []
+        self.problem, self.scorer, self.width, self.arena = problem, problem.scorer, width, Arena()
         room = 4 * width  # the optional space and the change of key can each double the beam
-        self.guesses = cython.cast(cython.pointer[Guess], self.allocate(room * cython.sizeof(Guess)))
-        self.spare = cython.cast(cython.pointer[Guess], self.allocate(room * cython.sizeof(Guess)))
-        self.branches = cython.cast(cython.pointer[Branch], self.allocate(room * problem.span * cython.sizeof(Branch)))
-        self.rivals = cython.cast(cython.p_int, self.allocate(2 * room * cython.sizeof(cython.int)))
-        self.hints = cython.cast(cython.p_float, self.allocate(2 * MAX_SYMBOLS**2 * cython.sizeof(cython.float)))
-
-    @cython.cfunc
-    def allocate(self, size: int) -> cython.p_void:
-        """Zeroed memory that lives as long as the beam; untouched pages cost nothing."""
-        self.buffers.append(bytes(size))
-        return cython.cast(cython.p_char, self.buffers[len(self.buffers) - 1])
+        self.guesses = cython.cast(cython.pointer[Guess], self.arena.take(room, cython.sizeof(Guess)))
+        self.spare = cython.cast(cython.pointer[Guess], self.arena.take(room, cython.sizeof(Guess)))
+        self.branches = cython.cast(cython.pointer[Branch], self.arena.take(room * problem.span, cython.sizeof(Branch)))
+        self.rivals = cython.cast(cython.p_int, self.arena.take(2 * room, cython.sizeof(cython.int)))
+        self.hints = cython.cast(cython.p_float, self.arena.take(2 * MAX_SYMBOLS**2, cython.sizeof(cython.float)))
 
     @cython.cfunc
     def hint(self, side: cython.int, counts: cython.int[::1]) -> cython.void:
@@ -148,26 +146,34 @@ class _Beam:
         """List the ways to read one position, with estimated costs, and return how many there are."""
         symbol: cython.int = self.problem.ids[at]
         pin: cython.int = self.problem.pins[at]
+        allowed: u64 = ~cython.cast(u64, 0) if pin == UNMAPPED else cython.cast(u64, 1) << pin
+        branches: cython.pointer[Branch] = self.branches
         count: cython.int = 0
-        self.best = 1e29
+        best: cython.float = 1e29
         for i in range(self.live):
             guess: cython.pointer[Guess] = self.guesses + i
-            if guess.cost > self.best + _MARGIN:
+            if guess.cost > best + _MARGIN:
                 continue
+            costs: BytesP = self.scorer.chars.costs(guess.state.node)
             side: cython.int = guess.split <= at
             known: cython.int = ~symbol if symbol < 0 else guess.key[side * self.problem.symbols + symbol]
-            first: cython.int = 0 if known == UNMAPPED else known
-            before: cython.float = guess.cost + (logf(guess.free) if known == UNMAPPED else 0)
-            for plain in range(first, self.problem.span if known == UNMAPPED else first + 1):
-                if (known == UNMAPPED and guess.taken >> plain & 1) or UNMAPPED != pin != plain:
-                    continue
-                cost: cython.float = before + self.scorer.chars.cost(guess.state.node, plain)
-                if known == UNMAPPED:
-                    cost += self.hints[(side * MAX_SYMBOLS + symbol) * MAX_SYMBOLS + plain]
-                if cost < self.best + _MARGIN:
-                    self.best = min(self.best, cost)
-                    self.branches[count] = Branch(cost=cost, parent=i, plain=plain)
+            if known != UNMAPPED:
+                if allowed >> known & 1:
+                    branches[count] = Branch(cost=guess.cost + costs[known] * _STEP, parent=i, plain=known)
+                    best = min(best, branches[count].cost)
                     count += 1
+                continue
+            hints: cython.p_float = self.hints + (side * MAX_SYMBOLS + symbol) * MAX_SYMBOLS
+            before: cython.float = guess.cost + logf(guess.free)
+            closed: u64 = guess.taken | ~allowed
+            for plain in range(self.problem.span):  # half of the search's time, so it is written without jumps
+                cost: cython.float = (
+                    before + costs[plain] * _STEP + hints[plain] + _FAR * cython.cast(cython.int, closed >> plain & 1)
+                )
+                branches[count] = Branch(cost=cost, parent=i, plain=plain)
+                best = min(best, cost)
+                count += cost < min(best + _MARGIN, _FAR / 2)
+        self.best = best
         return count
 
     @cython.cfunc
@@ -191,15 +197,24 @@ class _Beam:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def best_branches(self, count: cython.int) -> cython.int:
+        """Move the branches that the beam has room for to the front, and return how many they are."""
+        cutoff: cython.float = self.cutoff(count)
+        kept: cython.int = 0
+        for i in range(count):
+            self.branches[kept] = self.branches[i]
+            kept += self.branches[i].cost < cutoff
+        return min(kept, self.width)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def read(self, at: cython.int) -> cython.void:
         """Replace the guesses with their best branches at one position."""
-        count: cython.int = self.branch(at)
-        cutoff: cython.float = self.cutoff(count)
+        count: cython.int = self.best_branches(self.branch(at))
         symbol: cython.int = self.problem.ids[at]
         self.live = 0
         for i in range(count):
-            if self.branches[i].cost >= cutoff or self.live == self.width:
-                continue
             plain: cython.int = self.branches[i].plain
             child: cython.pointer[Guess] = self.spare + self.live
             child[0] = self.guesses[self.branches[i].parent]

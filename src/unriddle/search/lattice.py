@@ -13,6 +13,7 @@ from cython.cimports.libc.string import memset
 from cython.cimports.unriddle.lm.scorer import Scorer, forget
 from cython.cimports.unriddle.lm.tables import extend
 from cython.cimports.unriddle.lm.types import BytesP, Memory, MemoryP, State, u64
+from cython.cimports.unriddle.search.arena import Arena
 
 Option = tuple[bytes, float]  # symbol ids, and a cost on top of the models'
 Slot = tuple[Sequence[Option], bytes, int]  # its options, the ids that follow any of them, and the marks of its word
@@ -44,7 +45,8 @@ def _cheaper(first: cython.p_const_void, second: cython.p_const_void) -> cython.
 @cython.cclass
 class _Lattice:
     scorer: Scorer
-    buffers: list
+    arena: Arena
+    text: bytes
     ids: BytesP
     starts: cython.int[::1]  # of each option in `ids`
     extras: cython.float[::1]
@@ -64,7 +66,7 @@ class _Lattice:
     margin: cython.float
 
     def __init__(self, scorer: Scorer, slots: Sequence[Slot], width: int, scale: float, margin: float) -> None:
-        self.scorer, self.width, self.scale, self.margin, self.buffers = scorer, width, scale, margin, []
+        self.scorer, self.width, self.scale, self.margin, self.arena = scorer, width, scale, margin, Arena()
         texts, starts, extras, firsts = [], array("i", [0]), array("f"), array("i", [0])
         reach, arcs, widest = 1, 1, 1
         for options, tail, _ in slots:
@@ -77,21 +79,15 @@ class _Lattice:
             reach = min(reach * len(options), width)
         if not slots or reach < 1:
             raise ValueError("a slot has no options")
-        joined = b"".join(texts)
-        scorer.check(joined)
-        self.buffers.append(joined)
-        self.ids, self.starts, self.extras, self.firsts = joined, starts, extras, firsts
+        self.text = b"".join(texts)
+        scorer.check(self.text)
+        self.ids, self.starts, self.extras, self.firsts = self.text, starts, extras, firsts
         self.marks = array("i", [mark for _, _, mark in slots])
-        self.points = cython.cast(cython.pointer[Point], self.allocate(arcs * cython.sizeof(Point)))
-        self.arcs = cython.cast(cython.pointer[Arc], self.allocate(arcs * cython.sizeof(Arc)))
-        self.tips = cython.cast(cython.pointer[Tip], self.allocate(widest * cython.sizeof(Tip)))
-        self.grown = cython.cast(cython.pointer[Tip], self.allocate(widest * cython.sizeof(Tip)))
-        self.table = cython.cast(cython.p_int, self.allocate(2 * widest * cython.sizeof(cython.int)))
-
-    @cython.cfunc
-    def allocate(self, size: int) -> cython.p_void:
-        self.buffers.append(bytes(size))
-        return cython.cast(cython.p_char, self.buffers[len(self.buffers) - 1])
+        self.points = cython.cast(cython.pointer[Point], self.arena.take(arcs, cython.sizeof(Point)))
+        self.arcs = cython.cast(cython.pointer[Arc], self.arena.take(arcs, cython.sizeof(Arc)))
+        self.tips = cython.cast(cython.pointer[Tip], self.arena.take(widest, cython.sizeof(Tip)))
+        self.grown = cython.cast(cython.pointer[Tip], self.arena.take(widest, cython.sizeof(Tip)))
+        self.table = cython.cast(cython.p_int, self.arena.take(2 * widest, cython.sizeof(cython.int)))
 
     @cython.cfunc
     @cython.nogil
@@ -200,13 +196,15 @@ def best_path(
     odds = array("d", [0]) * len(lattice.extras)
     view: cython.double[::1] = odds
     memory, state = cython.declare(Memory), cython.declare(State)
-    if remembered:
-        scorer.check(remembered)
-        forget(cython.address(memory))
-        scorer.begin(cython.address(state), True)
-        scorer.read(cython.address(state), remembered, cython.NULL, len(remembered), cython.address(memory))
-        memory.learning, lattice.memory = False, cython.address(memory)
+    scorer.check(remembered)
+    words: BytesP = remembered
+    length: cython.Py_ssize_t = len(remembered)
     with cython.nogil:
+        if length:
+            forget(cython.address(memory))
+            scorer.begin(cython.address(state), True)
+            scorer.read(cython.address(state), words, cython.NULL, length, cython.address(memory))
+            memory.learning, lattice.memory = False, cython.address(memory)
         lattice.run(opening, cut_cost, path, view)
     chances = odds.tolist()
     return list(path), [chances[lattice.firsts[i] : lattice.firsts[i + 1]] for i in range(path.shape[0])]

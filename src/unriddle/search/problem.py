@@ -168,6 +168,10 @@ class Problem:
                 counts[self.ids[i]] += 1
         return list(counts)
 
+    def slot_counts(self, split: int) -> list[int]:
+        """The counts before a split and then those from it on, to go with the two halves of a key."""
+        return self.counts(0, split) + self.counts(split, self.length)
+
     def letter_costs(self) -> list[float]:
         """What each plain symbol costs out of context."""
         return [self.scorer.chars.cost(0, letter) for letter in range(self.span)]

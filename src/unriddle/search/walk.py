@@ -30,7 +30,7 @@ class Walk:
     def __init__(self, problem: Problem, split: cython.int) -> None:
         self.problem, self.split, self.grid = problem, split, cython.address(problem.grid[0])
         slots, zero = 2 * problem.symbols, array("i", [0])
-        self.counts = array("i", problem.counts(0, split) + problem.counts(split, problem.length))
+        self.counts = array("i", problem.slot_counts(split))
         self.starts, self.movable, self.cells = zero * (slots + 2), zero * slots, zero * problem.length
         self.windows, self.weights = zero * (problem.length * problem.order), zero * (problem.length * problem.order)
         self.key, self.guessed = bytearray(slots), bytearray(slots)

@@ -24,6 +24,8 @@ Beam = tuple[bytes, range]  # a partial key, and where it may change
 
 
 class ChangeSearch(KeySearch):
+    changes = True
+
     def __init__(self, pool: Pool, problem: Problem, seed: int, clock: Clock) -> None:
         super().__init__(pool, problem, seed, clock)
         self.tried: set[tuple[Beam, int]] = set()

@@ -1,13 +1,12 @@
 """Answers that are a text with independent choices in it, as for shuffled words and gaps."""
 
 import heapq
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from unriddle import tuning
 from unriddle.lm.pack import Pack
-from unriddle.solve.odds import chances
+from unriddle.solve.odds import chances, cost_of
 from unriddle.solve.options import Folder
 from unriddle.solve.results import SURE, Alternative, Result
 from unriddle.solve.work import Clock
@@ -47,7 +46,7 @@ def referee(text: str, choices: Sequence[Choice], name: Folder, pack: Pack, cloc
         choice.options.sort(key=lambda option: -option[1])
         start, stop = choice.offsets[0], choice.offsets[0] + len(choice.options[0][0])
         before, after = text[max(start - REFEREE_CONTEXT, 0) : start], text[stop : stop + REFEREE_CONTEXT]
-        costs = [-math.log(max(chance, 1e-99)) for _, chance in choice.options]
+        costs = [cost_of(chance) for _, chance in choice.options]
         mass = sum(chance for _, chance in choice.options)
         new = chances(refereed(name, pack, [before + option + after for option, _ in choice.options], costs))
         judged = [(option, mass * chance) for (option, _), chance in zip(choice.options, new, strict=True)]

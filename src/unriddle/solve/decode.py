@@ -1,5 +1,6 @@
 """Breaking a substitution cipher: choose a layout, search, honour the hints, rank, report."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -40,7 +41,7 @@ def _puzzles(
         except InputError as error:
             refusals.append((puzzle.overhead + puzzle.oddness, error))
     # A far-fetched layout is no way round a complaint about the likely one.
-    likeliest = min((puzzle.overhead + puzzle.oddness for puzzle in puzzles.values()), default=float("inf"))
+    likeliest = min((puzzle.overhead + puzzle.oddness for puzzle in puzzles.values()), default=math.inf)
     for cost, refusal in sorted(refusals, key=lambda item: item[0]):
         if cost < likeliest + tuning.FAR_FETCHED * (1 if isinstance(refusal, Contradiction) else -1):
             raise refusal
@@ -70,7 +71,7 @@ def search(text: str, options: Options, pack: Pack, clock: Clock) -> list[Entry]
         raise layouts.refusal(text, options.layout, pack.alphabet)
     entries = _held(puzzles, options, pack, clock)
     first = entries[0]
-    if first.sample.cipher is not first.puzzle.cipher and first.best.split < len(first.sample.cipher):
+    if first.sampled and first.best.split < len(first.sample.cipher):
         return _held([first.puzzle], options, pack, clock, split=locate(first.whole, first.best.key))
     return entries
 
@@ -78,7 +79,7 @@ def search(text: str, options: Options, pack: Pack, clock: Clock) -> list[Entry]
 def _placed(entries: list[Entry], cribs: list[bytes], accepts: Accepts, options: Options, clock: Clock) -> list[Entry]:
     """The entries once the cribs are pinned where they are likeliest, if the best reading lacks them."""
     first = entries[0]
-    trusted = first.pool.reads_well(first.best) or first.sample.cipher is not first.puzzle.cipher
+    trusted = first.pool.reads_well(first.best) or first.sampled
     if trusted and accepts(first.whole.plain(*first.carried(first.best))):
         return entries
     placed, misfit = [], 0
@@ -105,17 +106,18 @@ def decode(text: str, options: Options, clock: Clock) -> Decoded:
     cribs = [crib_ids(crib, pack.alphabet, flag=bool(BRACES.search(clean))) for crib in options.cribs]
     if not (clean.strip("\r\n") if options.layout == "course" else clean.strip()):
         return Decoded(clean, 1.0, (), (), "words" if options.layout == "auto" else options.layout, ({},), ())
-    signs = bytes([pack.alphabet.space, pack.alphabet.period])
 
     def accepts(plain: bytes) -> bool:
-        return all(crib in plain.translate(None, signs) for crib in cribs)
+        return all(crib in pack.alphabet.only_letters(plain) for crib in cribs)
 
     entries = search(clean, options, pack, clock)
     if cribs:
         entries = _placed(entries, cribs, accepts, options, clock)
     entry = entries[0]
-    if not accepts(entry.pool.problem.plain(entry.best.key, entry.best.split)):
+    if not accepts(entry.pool.plain(entry.best)):
         cribs = []  # they lie outside the sample, where they have been found
     if len(candidates(entry.pool, accepts, options.top)) < options.top and not clock.expired:
-        entry.pool.add(entry.pool.around(entry.searches[0].problem, entry.best, margin=1e9, slack=tuning.WIDE_SLACK))
+        entry.pool.add(
+            entry.pool.around(entry.searches[0].problem, entry.best, margin=math.inf, slack=tuning.WIDE_SLACK)
+        )
     return report(text, entries, rank(entry, accepts, options, clock), options.top)

@@ -20,14 +20,19 @@ SPACING_CHUNK, SPACING_OVERLAP = 50_000, 100
 class Entry:
     def __init__(self, puzzle: Puzzle, pack: Pack, *, change_expected: bool, split: int | None = None) -> None:
         self.puzzle, self.sample, self.change_expected = puzzle, Sample(puzzle.cipher, split), change_expected
+        self.sampled = self.sample.cipher is not puzzle.cipher
         self.pool = Pool(self.sample.cipher, pack, change_expected=change_expected)
         self.variants = [self.sample.cipher]  # the same under each set of pins that is worth trying
         self.searches: list[KeySearch] = []
 
     @cached_property
     def whole(self) -> Problem:
-        sampled = self.sample.cipher is not self.puzzle.cipher
-        return problem_for(self.puzzle.cipher, self.pool.pack) if sampled else self.pool.problem
+        return problem_for(self.puzzle.cipher, self.pool.pack) if self.sampled else self.pool.problem
+
+    @property
+    def first_searches(self) -> list[KeySearch]:
+        """One for each variant."""
+        return self.searches[: len(self.variants)]
 
     @property
     def total(self) -> float:
@@ -55,13 +60,12 @@ class Entry:
         """Search anew under these pins, keeping the readings whose plain ids are acceptable."""
         self.variants, old = variants, self.pool
         self.pool = Pool(old.cipher, old.pack, change_expected=self.change_expected)
-        self.pool.add(each for each in old.readings.values() if accepts(old.problem.plain(each.key, each.split)))
+        self.pool.add(each for each in old.readings.values() if accepts(old.plain(each)))
 
     def carried(self, reading: Reading) -> Keyed:
         """A reading's key and split for the whole text."""
-        split, cipher = self.sample.position(reading.split), self.puzzle.cipher
-        counts = self.whole.counts(0, split) + self.whole.counts(split, len(cipher))
-        return completed(reading.key, cipher, counts), split
+        split = self.sample.position(reading.split)
+        return completed(reading.key, self.puzzle.cipher, self.whole.slot_counts(split)), split
 
     def _worded(self, plain: bytes) -> bytes:
         """Restoring spaces is the slow part of a long text, so its pieces go to all cores."""
@@ -87,6 +91,6 @@ class Entry:
 
     def preview(self, plain: bytes, reading: Reading) -> str:
         """A reading as text: as the user will see it or, if that is long, the sample's bare words."""
-        if self.sample.cipher is self.puzzle.cipher:
+        if not self.sampled:
             return self.puzzle.write(self.solution(reading))[0]
         return self.pool.pack.alphabet.spell(self.pool.problem.worded(plain))

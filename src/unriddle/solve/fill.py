@@ -12,16 +12,21 @@ from unriddle.search.lattice import Slot, best_path
 from unriddle.solve.choices import Choice, referee, result, written
 from unriddle.solve.odds import chances, weighed, weights
 from unriddle.solve.options import MAX_GAPS, Options
+from unriddle.solve.rereading import reread_slot
 from unriddle.solve.results import Filled
 from unriddle.solve.work import Clock, spread
 from unriddle.text.alphabet import capital
 from unriddle.text.files import tidy
 from unriddle.text.marks import is_stop
+from unriddle.text.puzzle import no_marks
 
 CONTEXT, REMEMBERED = 60, 2000  # symbols on each side of a gap that are read, and whose words are likely to recur
 MOST_TOGETHER = 40
-ALONE = 4  # the network is asked about a gap only if no other is this near
+ALONE = 4  # the networks are asked about a gap only if no other is this near
 WIDTH, CUT_COST = 400, 6.0
+
+# The words that follow a gap are evidence about it, which they would not be if they were expected anyway.
+_GAP_AND_SEQUEL = re.compile(r"(?<![^ ])[^ _]*+_[^ ]*(?: [^ _]++(?![^ ])){0,2}")
 
 
 @dataclass
@@ -30,6 +35,13 @@ class Gap:
     symbol: int
     chances: list[float]
     alone: bool
+
+    def adopt(self, chances: list[float]) -> None:
+        self.chances, self.symbol = chances, chances.index(max(chances))
+
+
+def _symbols(pack: Pack) -> list[bytes]:
+    return [bytes([symbol]) for symbol in range(pack.alphabet.size)]
 
 
 def _groups(positions: list[int]) -> Iterator[list[int]]:
@@ -48,12 +60,9 @@ def _read(clean: str, group: list[int], pack: Pack, width: int) -> list[Gap]:
     start = max(group[0] - CONTEXT, clean.rfind("_", 0, group[0]) + 1)
     stop = min(group[-1] + CONTEXT, (clean.find("_", group[-1] + 1) + 1 or len(clean) + 1) - 1)
     lead, *tails = map(alphabet.ids, clean[start:stop].split("_"))
-    anything = [(bytes([symbol]), 0.0) for symbol in range(alphabet.size)]
+    anything = [(symbol, 0.0) for symbol in _symbols(pack)]
     slots: list[Slot] = [([(lead, 0.0)], b"", 0), *((anything, tail, 0) for tail in tails)]
-    # The words that follow a gap are evidence about it, which they would not be if they were expected anyway.
-    around = re.sub(
-        r"[^ ]*_[^ ]*(?: [^ _]+(?![^ ])){0,2}", "", clean[max(group[0] - REMEMBERED, 0) : group[0] + REMEMBERED]
-    )
+    around = _GAP_AND_SEQUEL.sub("", clean[max(group[0] - REMEMBERED, 0) : group[0] + REMEMBERED])
     path, odds = best_path(
         pack.scorer,
         slots,
@@ -62,27 +71,33 @@ def _read(clean: str, group: list[int], pack: Pack, width: int) -> list[Gap]:
         margin=30,
         opening=start == 0,
         cut_cost=CUT_COST if stop == len(clean) else 0,
-        remembered=alphabet.ids("".join(f"{word} " for word in around.split())),
+        remembered=alphabet.ids(" ".join([*around.split(), ""])),
     )
     alone = [clean.count("_", max(at - ALONE, 0), at + ALONE + 1) == 1 for at in group]
     return list(map(Gap, group, path[1:], odds[1:], alone))
 
 
-def read_gaps(text: str, pack: Pack, clock: Clock | None = None) -> tuple[bytes, list[Gap]]:
-    """The gaps under the n-grams, and the cleaned text with their best symbols."""
+def read_gaps(text: str, pack: Pack, clock: Clock) -> tuple[bytes, list[Gap]]:
+    """The gaps under the n-grams and the reader, and the cleaned text with their best symbols."""
     clean = "_".join(pack.alphabet.clean_around(text.split("_")))
     positions = [match.start() for match in re.finditer("_", clean)]
-    gaps = [
-        gap
-        for found in spread(
-            lambda group: _read(clean, group, pack, 1 if clock and clock.expired else WIDTH), _groups(positions)
-        )
-        for gap in found
-    ]
-    ids = bytearray(pack.alphabet.ids(clean.replace("_", " ")))
-    for gap in gaps:
-        ids[gap.position] = gap.symbol
-    return bytes(ids), gaps
+    groups = spread(lambda group: _read(clean, group, pack, 1 if clock.expired else WIDTH), _groups(positions))
+    gaps = [gap for group in groups for gap in group]
+
+    def filled() -> bytes:
+        ids = bytearray(pack.alphabet.ids(clean.replace("_", " ")))
+        for gap in gaps:
+            ids[gap.position] = gap.symbol
+        return bytes(ids)
+
+    ended, marks = filled() + pack.alphabet.ids(" "), no_marks(len(clean))
+
+    def reread(gap: Gap) -> None:
+        if not clock.expired:
+            gap.adopt(reread_slot(pack, ended, marks, gap.position, _symbols(pack), gap.chances))
+
+    spread(reread, [gap for gap in gaps if gap.alone and max(gap.chances) < 1 - tuning.REREAD_CHANCE])
+    return filled(), gaps
 
 
 def gap_features(ids: bytes, gaps: list[Gap], pack: Pack) -> list[list[tuple[float, float]]]:
@@ -108,8 +123,8 @@ def _wants_capital(text: str, at: int, pack: Pack) -> bool:
     if opening or (before.endswith(("'", "\u2019")) and before[-2:-1].isalpha()):
         return False
     lead = re.split(r"\w", before)[-1]
-    known = pack.scorer.describe(pack.alphabet.ids(pack.alphabet.reduce(text[at] + rest)))
-    return is_stop(lead) or len(lead) == at or (known is not None and known[1])
+    known = pack.describe(text[at] + rest)
+    return is_stop(lead) or len(lead) == at or (known is not None and known.capital)
 
 
 def fill(text: str, options: Options, clock: Clock) -> Filled:
@@ -124,8 +139,7 @@ def fill(text: str, options: Options, clock: Clock) -> Filled:
     ]
     if open_gaps and options.effort != "fast" and "gap" in pack.networks and not clock.too_late_to_load:
         for gap, rows in zip(open_gaps, gap_features(ids, open_gaps, pack), strict=True):
-            gap.chances = chances([weighed(pack, "gap", row) for row in rows])
-            gap.symbol = gap.chances.index(max(gap.chances))
+            gap.adopt(chances([weighed(pack, "gap", row) for row in rows]))
 
     symbols, offsets = pack.alphabet.symbols, [match.start() for match in re.finditer("_", text)]
     choices = []

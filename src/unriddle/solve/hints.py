@@ -117,7 +117,7 @@ def _local_strain(cipher: Cipher, pins: Pins, pack: Pack, clock: Clock) -> float
 
 def with_cribs(pool: Pool, cribs: Sequence[bytes], changes: bool, clock: Clock) -> list[Cipher] | int:
     """The cipher under the likeliest placements of all the cribs, or the number of a crib that fits nowhere."""
-    guess = pool.problem.plain(pool.best.key, pool.best.split) if pool.best else bytes(len(pool.cipher))
+    guess = pool.plain(pool.best) if pool.best else bytes(len(pool.cipher))
     costs, variants = pool.problem.letter_costs(), [pool.cipher]
     counts = pool.problem.counts(0, len(pool.cipher))
 

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from unriddle import tuning
 from unriddle.solve.entry import Entry
-from unriddle.solve.odds import chances, log_odds, logistic, weighed, weights
-from unriddle.solve.options import Options
+from unriddle.solve.odds import chances, cost_of, log_odds, logistic, weighed, weights
+from unriddle.solve.options import Effort, Options
 from unriddle.solve.pool import Pool, Reading
+from unriddle.solve.rereading import reread_cipher
 from unriddle.solve.work import Clock
 
 Accepts = Callable[[bytes], bool]  # whether plain ids hold the cribs
@@ -20,7 +21,7 @@ class Candidate:
 
     plain: bytes
     reading: Reading
-    ngrams: float  # the cost of all those readings together
+    cost: float  # of all those readings together
     network: float = 0.0
     chance: float = 0.0  # among the candidates
 
@@ -28,15 +29,26 @@ class Candidate:
 def candidates(pool: Pool, accepts: Accepts, count: int) -> list[Candidate]:
     found: dict[bytes, Candidate] = {}
     for reading in sorted(pool.readings.values()):
-        plain = pool.problem.plain(reading.key, reading.split)
+        plain = pool.plain(reading)
         if plain in found:
-            known = found[plain].ngrams
-            found[plain] = replace(found[plain], ngrams=known - math.log1p(math.exp(known - reading.cost)))
+            known = found[plain].cost
+            found[plain] = replace(found[plain], cost=known - math.log1p(math.exp(known - reading.cost)))
         elif len(found) == count:
             break
         elif accepts(plain):
             found[plain] = Candidate(plain, reading, reading.cost)
-    return sorted(found.values(), key=lambda each: each.ngrams)
+    return sorted(found.values(), key=lambda each: each.cost)
+
+
+def reread(pool: Pool, accepts: Accepts, count: int) -> list[Candidate]:
+    """The candidates, with the reader's opinion of those that are close."""
+    found = candidates(pool, accepts, count)
+    close = [each.plain for each in found[: tuning.JUDGED] if each.cost < found[0].cost + tuning.REREAD_MARGIN]
+    if len(close) < 2 or language_chance(pool, found[0].reading) < tuning.HOPELESS_CHANCE:
+        return found
+    shifts = reread_cipher(pool, close)
+    judged = [replace(each, cost=each.cost + shift) for each, shift in zip(found, shifts, strict=False)]
+    return sorted(judged + found[len(close) :], key=lambda each: each.cost)
 
 
 def _ranked(found: Sequence[Candidate], costs: Sequence[float]) -> list[Candidate]:
@@ -55,49 +67,51 @@ def with_network(entry: Entry, accepts: Accepts, count: int) -> list[Candidate]:
     from unriddle.solve.repair import network_costs, proposals
 
     pool = entry.pool
-    for search in entry.searches[: len(entry.variants)]:
+    for search in entry.first_searches:
         pool.add(proposals(pool, search.problem, entry.best))
-    found = candidates(pool, accepts, count)
-    close = sum(each.ngrams < found[0].ngrams + tuning.JUDGED_MARGIN for each in found[: tuning.JUDGED])
+    found = reread(pool, accepts, count)
+    close = sum(each.cost < found[0].cost + tuning.JUDGED_MARGIN for each in found[: tuning.JUDGED])
     costs = network_costs(pool, [each.plain for each in found[:close]])
     costs += [0.0] * (len(found) - close)
     return [replace(each, network=cost) for each, cost in zip(found, costs, strict=True)]
 
 
+def _network_wanted(ranked: Sequence[Candidate], effort: Effort) -> bool:
+    """Loading it takes ten times as long as most searches, so by default it settles only toss-ups."""
+    if effort == "fast" or len(ranked) < 2:
+        return False
+    best, second = ranked[:2]
+    if effort == "deep":
+        return 1 - best.chance > tuning.DEEP_DOUBT
+    return second.cost - best.cost < tuning.TOSS_UP_MARGIN and best.chance > tuning.TOSS_UP_CHANCE
+
+
 def rank(entry: Entry, accepts: Accepts, options: Options, clock: Clock) -> list[Candidate]:
-    """Best first. The networks are asked only if the n-grams leave room for another answer."""
+    """Best first. Each model is asked only if those before it leave room for another answer."""
     pool, pack, count = entry.pool, entry.pool.pack, max(options.top, tuning.JUDGED)
-    found = candidates(pool, accepts, count)
+    found = reread(pool, accepts, count)
     if not found:
         return []
-    found = _ranked(found, [weights(pack, "ngrams")[0] * each.ngrams for each in found])
+    found = _ranked(found, [weights(pack, "ngrams")[0] * each.cost for each in found])
     hopeful = language_chance(pool, found[0].reading) > tuning.HOPELESS_CHANCE and not clock.expired
-    doubt = 1 - found[0].chance > (tuning.DEEP_DOUBT if options.effort == "deep" else tuning.DOUBT)
-    if hopeful and doubt and options.effort != "fast" and "gap" in pack.networks and not clock.too_late_to_load:
+    if hopeful and _network_wanted(found, options.effort) and "gap" in pack.networks and not clock.too_late_to_load:
         clock.stage = "asking the network"
         found = with_network(entry, accepts, count)
-        found = _ranked(found, [weighed(pack, "readings", (each.ngrams, each.network)) for each in found])
+        found = _ranked(found, [weighed(pack, "readings", (each.cost, each.network)) for each in found])
     if hopeful and options.lm is not None:
         from unriddle.solve.referee import refereed
 
         clock.stage = "asking the pretrained model"
         texts = [entry.preview(each.plain, each.reading) for each in found[: tuning.LM_READINGS]]
-        found = _ranked(
-            found, refereed(options.lm, pack, texts, [-math.log(max(each.chance, 1e-99)) for each in found])
-        )
+        found = _ranked(found, refereed(options.lm, pack, texts, [cost_of(each.chance) for each in found]))
     return found
 
 
 def _rivals_share(entries: Sequence[Entry]) -> float:
     """How much of the belief goes to other layouts that read other letters."""
     pack = entries[0].pool.pack
-    signs = bytes([pack.alphabet.space, pack.alphabet.period])
-    totals = [entries[0].total] + [
-        entry.total
-        for entry in entries[1:]
-        if entry.pool.problem.plain(entry.best.key, entry.best.split).translate(None, signs)
-        != entries[0].pool.problem.plain(entries[0].best.key, entries[0].best.split).translate(None, signs)
-    ]
+    letters = [pack.alphabet.only_letters(entry.pool.plain(entry.best)) for entry in entries]
+    totals = [entries[0].total] + [each.total for each, own in zip(entries, letters, strict=True) if own != letters[0]]
     return 1 - chances([weights(pack, "ngrams")[0] * total for total in totals])[0]
 
 
@@ -115,7 +129,7 @@ def features(entries: Sequence[Entry], best: Candidate) -> list[float]:
         pool.strain(reading) - 1,
         looseness,
         not entries[0].agreed(),
-        0 < shorter < tuning.SHORT[True],
+        0 < shorter < tuning.SHORT_SPACED,
         pool.cipher.homophonic,
     ]
 

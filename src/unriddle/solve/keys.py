@@ -14,6 +14,8 @@ from unriddle.solve.work import Clock, spread
 from unriddle.text.cipher import UNMAPPED
 
 BEAM_RUN = 200  # symbols after which a beam has learnt what it will
+SURE_BY_RULE = 30  # symbols
+LATE = 2  # rounds after which the easy texts are solved
 Start = Callable[[], list[Keyed]]
 
 
@@ -23,6 +25,8 @@ def kept_keys(length: int) -> int:
 
 
 class KeySearch:
+    changes = False  # whether it looks for two keys
+
     def __init__(self, pool: Pool, problem: Problem, seed: int, clock: Clock) -> None:
         self.pool, self.problem, self.seed, self.clock = pool, problem, seed, clock
         self.cipher = problem.cipher
@@ -30,7 +34,7 @@ class KeySearch:
         self.tops: list[Reading] = []
         self.empty = 2 * blank(self.cipher)
 
-    def _by_rule(self) -> list[Keyed]:
+    def _rule_keys(self) -> list[Keyed]:
         """The best shifted, reversed or affine key, judged on the text's opening."""
         span, length = self.cipher.span, min(len(self.cipher), 24)
         shifts = [bytes((plain + shift) % span for plain in range(span)).ljust(256) for shift in range(span)]
@@ -54,7 +58,14 @@ class KeySearch:
 
     def _annealed(self, restart: int, sweeps: int) -> list[Keyed]:
         length, seed = len(self.cipher), (self.seed * 1_000_003 + self.rounds * 1009 + restart) % 2**64
-        hot, cold = (heat * length / self.cipher.symbols for heat in tuning.HEATS[self.cipher.spaced])
+        # Repeated words dig deep false minima, so late rounds also try walks that are hot enough to leave them.
+        boost = (
+            tuning.LATE_HEATS[restart % len(tuning.LATE_HEATS)]
+            if self.rounds > LATE and not self.cipher.homophonic
+            else 1
+        )
+        heats = tuning.SPACED_HEATS if self.cipher.spaced else tuning.UNSPACED_HEATS
+        hot, cold = (boost * heat * length / self.cipher.symbols for heat in heats)
         return [(anneal(self.problem, self.empty, length, seed, sweeps, hot, cold), length)]
 
     def glance(self) -> list[Keyed]:
@@ -73,6 +84,8 @@ class KeySearch:
             self.problem.most_repetitive(at, at + min(length // count + 1, 300), min(length // 2, 24)) for at in edges
         ]
         beams: list[Start] = [partial(self._beam, place, width) for place in dict.fromkeys([0, *places][:count])]
+        if self.rounds >= LATE and self.cipher.spaced and length < tuning.SHORT_SPACED and not self.cipher.homophonic:
+            return beams  # on a few words, the annealer finds nothing that wide beams miss
         sweeps = min(max(lookups // length, 100), lookups // 30)
         return beams + [partial(self._annealed, restart, sweeps) for restart in range(restarts)]
 
@@ -81,22 +94,23 @@ class KeySearch:
             return []
         return self.pool.scored(self.problem, start(), bold=len(self.cipher) > BEAM_RUN)
 
+    def _solved_by_rule(self) -> bool:
+        """Try the keys that rules make. One that reads well needs no second opinion."""
+        pool = self.pool
+        pool.add(self._scored(self._rule_keys))
+        best = pool.best
+        if best and len(self.cipher) > SURE_BY_RULE and best.cost - best.text_cost < tuning.RULE_COST:
+            self.by_rule = pool.reads_well(best)
+            if self.by_rule:
+                pool.votes[pool.climb(self.problem, best).key] += 2
+        return self.by_rule
+
     def advance(self) -> None:
         """Run one more round."""
         pool, starts = self.pool, self.starts()
         self.rounds += 1
-        if self.rounds == 1 and self.cipher.ranks:
-            pool.add(self._scored(self._by_rule))
-            best = pool.best
-            if (
-                best
-                and pool.reads_well(best)
-                and best.cost - best.text_cost < tuning.RULE_COST
-                and len(self.cipher) > 30
-            ):
-                pool.votes[pool.climb(self.problem, best).key] += 2
-                self.by_rule = True
-                return
+        if self.rounds == 1 and self.cipher.ranks and self._solved_by_rule():
+            return
         outcomes = spread(self._scored, starts)
         if self.cipher.homophonic:
             self._vote_roughly(self._gathered(outcomes))
@@ -138,16 +152,17 @@ class KeySearch:
         if best is None or self.pool.votes[best.key] < 2:
             return False
         # On little text, two starts can agree on a wrong key.
-        short = length < tuning.SHORT[self.cipher.spaced]
-        awkward = length < tuning.SURE_LENGTH and self.pool.strain(best) > tuning.EASY_STRAIN
-        return self.by_rule or self.rounds > min(short + awkward + (length < tuning.TINY), 2)
+        short = length < (tuning.SHORT_SPACED if self.cipher.spaced else tuning.SHORT_UNSPACED)
+        tiny, strain = length < tuning.TINY, self.pool.strain(best)
+        awkward = length < tuning.SURE_LENGTH and strain > tuning.EASY_STRAIN
+        return self.by_rule or self.rounds > min(short + tiny + awkward, LATE) + (tiny and strain > tuning.STUCK_STRAIN)
 
     def recheck(self) -> None:
         """Read the rare symbols of the best key afresh and together, since swaps change only two at a time."""
         best, length = self.pool.best, len(self.cipher)
         if best is None or self.cipher.homophonic or self.pool.strain(best) > tuning.HOPELESS_STRAIN:
             return
-        counts = self.problem.counts(0, best.split) + self.problem.counts(best.split, length)
+        counts = self.problem.slot_counts(best.split)
         key = bytes(UNMAPPED if n <= tuning.RARE_COUNT else plain for plain, n in zip(best.key, counts, strict=True))
         width = tuning.RECHECK_WIDTH * min(max(400 // length, 1), 4)
         found = beam_search(

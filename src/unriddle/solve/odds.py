@@ -16,6 +16,11 @@ def chances(costs: Sequence[float]) -> list[float]:
     return [each / total for each in odds]
 
 
+def cost_of(chance: float) -> float:
+    """Finite even for a chance of 0."""
+    return -math.log(max(chance, 1e-99))
+
+
 def logistic(odds: float) -> float:
     return 1 / (1 + math.exp(-max(odds, -50)))
 

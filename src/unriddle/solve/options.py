@@ -6,16 +6,18 @@ from dataclasses import dataclass
 from typing import Any, Literal, get_args
 
 from unriddle.errors import InputError
+from unriddle.text.alphabet import CharMap, is_accent
 
 Effort = Literal["fast", "normal", "deep"]
 Layout = Literal["auto", "course", "words", "unspaced", "tokens"]
 Folder = str | os.PathLike[str]
 
 MAX_CHARACTERS = 10_000_000
+MAX_ACCENTS = 100
 MAX_TOP = 100
 MAX_BEAM = 1000
 MAX_HINTS = 300
-MAX_CRIB = 500
+MAX_CLUES, MAX_CRIBS = 5000, 500  # characters
 MAX_GAPS = 10_000
 DEFAULT_BEAM = 12
 
@@ -45,6 +47,11 @@ def check_text(text: object) -> None:
         text.encode()
     except UnicodeEncodeError as error:
         raise InputError(f"the text is not valid Unicode at offset {error.start}; -f reads other encodings") from None
+    # Unicode's normalisation takes a time that is quadratic in the accents on one letter.
+    if not text.isascii() and "1" * (MAX_ACCENTS + 1) in text.translate(
+        CharMap(lambda char: str(int(is_accent(char))))
+    ):
+        raise InputError(f"a character of the text has more than the limit of {MAX_ACCENTS} accents")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,10 +83,10 @@ class Options:
         for name, folder in (("model", self.model), ("lm", self.lm)):
             if not isinstance(folder, str | os.PathLike | None):
                 raise InputError(f"--{name} takes a name or a path, not {_brief(folder)}")
-        for name, hints in (("clues", self.clues), ("cribs", self.cribs)):
+        for name, hints, longest in (("clues", self.clues, MAX_CLUES), ("cribs", self.cribs, MAX_CRIBS)):
             if not isinstance(hints, list | tuple) or not all(isinstance(hint, str) for hint in hints):
                 raise InputError(f"{name} must be a list of strings, not {_brief(hints)}")
-            if len(hints) > MAX_HINTS or sum(map(len, hints)) > MAX_CRIB * (1 + 9 * (name == "clues")):
-                raise InputError(f"too many {name}: the limit is {MAX_HINTS}, and {MAX_CRIB} characters of cribs")
+            if len(hints) > MAX_HINTS or sum(map(len, hints)) > longest:
+                raise InputError(f"too many {name}: the limit is {MAX_HINTS}, with {longest:,} characters in all")
         if self.homophonic and self.breakpoint:
             raise InputError("--homophonic and --breakpoint cannot be combined")

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable
+from functools import cached_property
 from typing import NamedTuple
 
 from unriddle import tuning
@@ -10,6 +11,7 @@ from unriddle.lm.pack import Pack
 from unriddle.search.breakpoint import worst_stretch
 from unriddle.search.polish import Scored, polish, score
 from unriddle.search.problem import Problem
+from unriddle.solve.odds import chances
 from unriddle.text.cipher import UNMAPPED, Cipher
 
 Keyed = tuple[bytes, int]  # a key and its split
@@ -31,11 +33,6 @@ def blank(cipher: Cipher) -> bytes:
     return bytes([UNMAPPED]) * cipher.symbols
 
 
-def usual_cost(cipher: Cipher, pack: Pack) -> float:
-    """What ordinary text of this length costs."""
-    return pack.typical_cost * len(cipher) * (1 if cipher.spaced else tuning.SYMBOLS_A_LETTER) + tuning.EDGE_COST
-
-
 class Pool:
     """`votes` counts the independent starts that led to each key.
 
@@ -45,7 +42,8 @@ class Pool:
 
     def __init__(self, cipher: Cipher, pack: Pack, *, change_expected: bool = False) -> None:
         self.cipher, self.pack, self.problem = cipher, pack, problem_for(cipher, pack)
-        self.usual_cost = usual_cost(cipher, pack)
+        symbols = len(cipher) * (1 if cipher.spaced else tuning.SYMBOLS_A_LETTER)
+        self.usual_cost = pack.typical_cost * symbols + tuning.EDGE_COST  # of ordinary text of this length
         self.readings: dict[Keyed, Reading] = {}
         self.best: Reading | None = None
         self.votes: Counter[bytes] = Counter()
@@ -84,6 +82,17 @@ class Pool:
             top = min(found)
             self.polished[start.key, start.split] = self.polished[top.key, top.split] = top
         return self.polished[start.key, start.split]
+
+    def plain(self, reading: Reading) -> bytes:
+        return self.problem.plain(reading.key, reading.split)
+
+    @cached_property
+    def too_even(self) -> bool:
+        """Whether the symbols are about equally common, as they are in noise or a Vigenère cipher, and not in prose."""
+        counts = self.problem.counts(0, len(self.cipher))
+        shares, by_chance = chances(self.problem.letter_costs()), 1 / self.cipher.span
+        coincidence = sum(math.comb(count, 2) for count in counts) / max(math.comb(sum(counts), 2), 1)
+        return coincidence - by_chance < tuning.LEAST_UNEVENNESS * (sum(share**2 for share in shares) - by_chance)
 
     def strain(self, reading: Reading) -> float:
         """How many times the cost of ordinary text a reading has."""

@@ -21,7 +21,7 @@ def _as_printed(text: str, pack: Pack) -> str:
 
     def printed(match: re.Match[str]) -> str:
         word = match[0]
-        _, capital, place = pack.scorer.describe(pack.alphabet.ids(pack.alphabet.reduce(word))) or (0, True, 0)
+        _, capital, place = pack.describe(word) or (0, True, 0)
         if place and word.isalpha():
             word = f"{word[:-place]}'{word[-place:]}"
         return word.capitalize() if capital else word

@@ -23,7 +23,7 @@ def _costs_at(pool: Pool, plains: Sequence[bytes], positions: Sequence[int]) -> 
 
 def proposals(pool: Pool, problem: Problem, best: Reading) -> list[Reading]:
     """The keys one swap away that the network likes best, from a symbol-by-letter matrix of gains."""
-    cipher, plain = pool.cipher, pool.problem.plain(best.key, best.split)
+    cipher, plain = pool.cipher, pool.plain(best)
     ids = np.asarray(cipher.ids, np.int64)
     slots = np.where(ids >= 0, ids + cipher.symbols * (np.arange(len(ids)) >= best.split), 2 * cipher.symbols)
     counts = np.bincount(slots, minlength=2 * cipher.symbols + 1)

@@ -23,12 +23,12 @@ def _doubtful(entry: Entry, ranked: Sequence[Candidate], sure: float) -> list[bo
             against[at] = against.get(at, 0) + other.chance
     least = tuning.DOUBTFUL_CHANCE if sure >= SURE else min(tuning.DOUBTFUL_CHANCE, max(against.values(), default=0))
     chosen = [at for at, chance in against.items() if chance >= least]
-    if entry.sample.cipher is cipher:
+    if not entry.sampled:
         return list(map(set(chosen).__contains__, entry.puzzle.positions)) if chosen else []
     # Outside the sample, a letter shares the doubt of its symbol, unless that came from a nearby change of key.
     split, places = entry.sample.position(best.reading.split), set(map(entry.sample.position, chosen))
     slots = {
-        (cipher.ids[at], at >= split) for at in places if abs(at - split) > tuning.SHORT[True] or split == len(cipher)
+        (cipher.ids[at], at >= split) for at in places if abs(at - split) > tuning.SHORT_SPACED or split == len(cipher)
     }
     return [at in places or (cipher.ids[at], at >= split) in slots for at in entry.puzzle.positions] if chosen else []
 
@@ -36,7 +36,7 @@ def _doubtful(entry: Entry, ranked: Sequence[Candidate], sure: float) -> list[bo
 def report(text: str, entries: Sequence[Entry], ranked: Sequence[Candidate], top: int) -> Decoded:
     entry, best = entries[0], ranked[0]
     sure = confidence(entries, best)
-    if entry.sample.cipher is not entry.puzzle.cipher:
+    if entry.sampled:
         stretch = worst_stretch(entry.whole, *entry.carried(best.reading))
         sure *= logistic((4 * tuning.BROKEN_STRETCH - stretch) / 20)
     solution = entry.solution(best.reading)

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from itertools import islice, pairwise, product
+from itertools import accumulate, islice, pairwise, product
 from typing import Literal, NamedTuple
 
 from unriddle import tuning
@@ -30,64 +30,78 @@ def orders(word: str) -> float:
 class Spellbook:
     """Remembers what it has worked out, so it serves one text."""
 
-    def __init__(self, pack: Pack, manner: Manner, width: int) -> None:
-        self.pack, self.manner, self.width = pack, manner, width
-        self.head, self.tail = manner in ("first", "ends"), manner in ("last", "ends")
+    def __init__(self, pack: Pack, manner: Manner, beam: int) -> None:
+        self.pack, self.width = pack, 1 if beam == 1 else beam * tuning.LETTERS_A_BEAM
         self.letter = CharMap(lambda char: pack.alphabet.fold(char)[:1] or "?")
         self.known: dict[str, Spellings | None] = {}
+        self.adopt(manner)
+
+    def adopt(self, manner: Manner) -> None:
+        self.manner, self.head, self.tail = manner, manner in ("first", "ends"), manner in ("last", "ends")
+        if self.head or self.tail:
+            self.known.clear()
 
     def ids(self, word: str) -> bytes:
         return self.pack.alphabet.ids(_APOSTROPHE.sub("", word).translate(self.letter))
 
-    def _cost(self, word: bytes) -> float:
-        return (self.pack.scorer.describe(word) or (99.0,))[0]
-
-    def _fits(self, word: bytes, run: bytes) -> bool:
+    def fits(self, word: bytes, run: bytes) -> bool:
+        """Whether a spelling keeps the letters that the shuffle kept."""
         return (not self.head or word[0] == run[0]) and (not self.tail or word[-1] == run[-1])
+
+    def _capitals(self, run: str) -> set[int]:
+        return set(self.ids("".join(filter(str.isupper, run))))
+
+    def _arranged(self, ids: bytes, capitals: set[int]) -> list[bytes]:
+        """The likeliest orders of these letters, for each letter that may come first."""
+        last = ids[-1:] * self.tail
+        inner = ids[: len(ids) - len(last)]
+        firsts = [ids[:1]] if self.head else [bytes([c]) for c in sorted(capitals) if c in inner][:4] or [b""]
+        beams = (arrangements(self.pack.scorer, c, inner.replace(c, b"", 1), last, self.width) for c in firsts)
+        return [word for beam in beams for word in beam[: tuning.SPELT_KEPT]]
 
     def _run(self, run: str) -> tuple[list[bytes], list[bytes], bool]:
         """The listed and the unlisted spellings of one run of letters, and whether it is rare."""
-        ids, capitals = self.ids(run), set(self.ids("".join(filter(str.isupper, run))))
-        listed = sorted((word for word in self.pack.anagrams.find(ids) if self._fits(word, ids)), key=self._cost)
-        likely = [word for word in listed if not capitals or word[0] in capitals]
-        listed = likely[: tuning.LISTED_KEPT] + [word for word in listed[:3] if word not in likely]
-        rare = not likely or self._cost(likely[0]) > tuning.RARE_WORD_COST
-        if not rare or len(ids) == 1:
+        ids, capitals = self.ids(run), self._capitals(run)
+        costs = {word: self.pack.word_cost(word) for word in self.pack.anagrams.find(ids) if self.fits(word, ids)}
+        ranked = sorted(costs, key=costs.__getitem__)
+        likely = [word for word in ranked if not capitals or word[0] in capitals]
+        least = costs[likely[0]] if likely else math.inf
+        listed = likely[: tuning.LISTED_KEPT] + [word for word in ranked[:3] if word not in likely]
+        if not capitals:
+            listed = listed[:2] + [word for word in listed[2:] if costs[word] < least + tuning.LISTED_MARGIN]
+        rare = least > tuning.RARE_WORD_COST
+        if not rare or len(ids) == 1 or least < tuning.SPELLING_FLOOR + len(ids):
             return listed or [ids], [], rare
-        last, found = ids[-1:] * self.tail, []
-        inner = ids[: len(ids) - len(last)]
-        for first in [ids[:1]] if self.head else [bytes([c]) for c in sorted(capitals) if c in inner][:4] or [b""]:
-            found += arrangements(self.pack.scorer, first, inner.replace(first, b"", 1), last, self.width)[
-                : tuning.SPELT_KEPT
-            ]
-        return listed, [word for word in found if word not in listed], rare
+        return listed, [word for word in self._arranged(ids, capitals) if word not in listed], rare
+
+    def _with_apostrophes(self, runs: list[str]) -> tuple[list[bytes], list[bytes], bool]:
+        """The same for a word whose runs were each shuffled alone."""
+        found, own = [self._run(run) for run in runs], self.ids("".join(runs))
+        edges = list(pairwise(accumulate(map(len, runs), initial=0)))
+        listed = [
+            whole
+            for whole in self.pack.anagrams.find(own)
+            if all(sorted(whole[a:b]) == sorted(own[a:b]) and self.fits(whole[a:b], own[a:b]) for a, b in edges)
+        ]
+        rare = found[0][2] and min(map(self.pack.word_cost, listed), default=math.inf) > tuning.RARE_WORD_COST
+        parts = [
+            (known + spelt)[: 24 if len(run) > 2 else 2] for run, (known, spelt, _) in zip(runs, found, strict=True)
+        ]
+        return listed, [whole for whole in map(b"".join, islice(product(*parts), 48)) if whole not in listed], rare
 
     def _spellings(self, word: str) -> Spellings | None:
         runs = _APOSTROPHE.split(word)[::2]
-        if len(word) > LONGEST or "?" in "".join(runs).translate(self.letter):
+        letters = "".join(runs)
+        if len(word) > LONGEST or "?" in letters.translate(self.letter):
             return None
-        found = [self._run(run) for run in runs]
-        listed, unlisted, rare = found[0]
-        if len(runs) > 1:
-            edges = list(pairwise([0, *(sum(map(len, runs[: n + 1])) for n in range(len(runs)))]))
-            own = self.ids(word)
-            listed = [
-                whole
-                for whole in self.pack.anagrams.find(own)
-                if all(sorted(whole[a:b]) == sorted(own[a:b]) and self._fits(whole[a:b], own[a:b]) for a, b in edges)
-            ]
-            rare = rare and min(map(self._cost, listed), default=99) > tuning.RARE_WORD_COST
-            parts = [
-                (known + spelt)[: 24 if len(run) > 2 else 2] for run, (known, spelt, _) in zip(runs, found, strict=True)
-            ]
-            unlisted = [whole for whole in map(b"".join, islice(product(*parts), 48)) if whole not in listed]
-        capitals = set(self.ids("".join(filter(str.isupper, runs[0]))))
-        options = [
-            (ids, tuning.INNER_CAPITAL_COST * bool(capitals and ids[0] not in capitals)) for ids in listed + unlisted
-        ]
-        if word.lower().translate(self.letter).replace("?", "") != _APOSTROPHE.sub("", word.lower()):
-            # A word with a foreign accent is not a common one that happens to have its letters.
-            options = [(ids, extra + max(tuning.RARE_WORD_COST - self._cost(ids), 0) * 2) for ids, extra in options]
+        listed, unlisted, rare = self._run(word) if len(runs) == 1 else self._with_apostrophes(runs)
+        capitals, accented = self._capitals(runs[0]), letters.translate(self.letter) != letters.lower()
+        options = []
+        for ids in listed + unlisted:
+            extra = tuning.INNER_CAPITAL_COST * bool(capitals and ids[0] not in capitals)
+            if accented:  # a word with a foreign accent is not a common one that happens to have its letters
+                extra += 2 * max(tuning.RARE_WORD_COST - self.pack.word_cost(ids), 0)
+            options.append((ids, extra))
         return Spellings(options, rare)
 
     def spellings(self, word: str) -> Spellings | None:
@@ -109,18 +123,19 @@ class Spellbook:
             chars[len(run) - 1] = run[-1]
         for at, char in chars.items():
             spare[ids[at]].remove(char)
-        # A capital goes first if it can, else as early as the "C" of "McCormick"; so does an accent, but never first.
-        for at in [0, *range(2, len(ids)), 1][: len(ids)]:
-            if at not in chars:
-                chars[at] = min(
-                    spare[ids[at]], key=lambda char: (not char.isupper(), (small(char) == plain[at]) == bool(at))
-                )
-                spare[ids[at]].remove(chars[at])
+        # A capital goes first if it can, else as early as the "C" of "McCormick". An accent goes early, but not first.
+        for at in (at for at in range(len(ids)) if at not in chars):
+            chars[at] = min(
+                spare[ids[at]], key=lambda char: (char.isupper() == (at == 1), (small(char) == plain[at]) == bool(at))
+            )
+            spare[ids[at]].remove(chars[at])
         return "".join(chars[at] for at in range(len(ids)))
 
     def dressed(self, ids: bytes, word: str) -> str:
         """A spelling in the word's own characters, with its capitals, accents and apostrophes."""
         plain = self.pack.alphabet.spell(ids)
+        if word.isascii() and word.islower() and word.isalpha():
+            return plain
         for simple in (plain, plain.capitalize()):
             if sorted(simple) == sorted(word) and not (self.head and simple[0] != word[0]):
                 return simple

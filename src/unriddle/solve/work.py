@@ -54,9 +54,9 @@ def cores() -> int:
     return count
 
 
-def work_alone() -> None:
+def work_alone(alone: bool = True) -> None:
     """Make `spread` stay on this thread, as one of a pool that already fills the cores."""
-    _thread.alone = True
+    _thread.alone = alone
 
 
 @cache

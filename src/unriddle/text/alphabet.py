@@ -73,6 +73,9 @@ class Alphabet:
         """The inverse of `ids`."""
         return ids.decode("ascii").translate(self._to_symbols)
 
+    def only_letters(self, ids: bytes) -> bytes:
+        return ids.translate(None, bytes([self.space, self.period]))
+
     def fold(self, char: str) -> str:
         """The letters that a character is read as; none if it is not a letter of this language."""
         if small(char) in self.letters:

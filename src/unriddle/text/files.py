@@ -2,21 +2,25 @@
 
 import unicodedata
 from bisect import bisect_right
+from typing import TYPE_CHECKING
 
 from unriddle.errors import InputError
+
+if TYPE_CHECKING:
+    from charset_normalizer import CharsetMatch
 
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # free detection misreads ciphertext
 _STYLES = dict.fromkeys(map(ord, "\ufe0e\ufe0f"))
 
 
-def to_text(data: bytes, name: str) -> str:
-    """The text in `data`; `name` says where it came from if there is none."""
+def recognised(data: bytes, name: str) -> "CharsetMatch":
+    """The encoding and the text of `data`; `name` says where it came from if it has none."""
     from charset_normalizer import from_bytes
 
     match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
     if match is None or "\0" in str(match):
         raise InputError(f"{name} is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252")
-    return str(match)
+    return match
 
 
 def tidy(text: str) -> str:

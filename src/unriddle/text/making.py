@@ -41,9 +41,8 @@ def _homophones(letters: str, rng: random.Random) -> list[int]:
     """A number for each letter; the commoner letters have more to choose from."""
     counts = Counter(letters)
     shares = Counter(counts.keys())
-    for _ in range(
-        min(max(len(letters) // LETTERS_A_HOMOPHONE, len(counts) + FEWEST_EXTRA), MOST_HOMOPHONES) - len(counts)
-    ):
+    wanted = min(max(len(letters) // LETTERS_A_HOMOPHONE, len(counts) + FEWEST_EXTRA), MOST_HOMOPHONES)
+    for _ in range(wanted - len(counts)):
         shares[max(counts, key=lambda letter: counts[letter] / shares[letter])] += 1
     numbers = rng.sample(range(shares.total()), shares.total())
     owned = {letter: [numbers.pop() for _ in range(share)] for letter, share in shares.items()}

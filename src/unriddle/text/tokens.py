@@ -7,7 +7,7 @@ from typing import Literal
 
 from unriddle.text.alphabet import Alphabet
 from unriddle.text.cipher import MAX_HOMOPHONES, NEVER_CUT, Cipher
-from unriddle.text.marks import MAY_OPEN
+from unriddle.text.marks import MAY_OPEN, is_stop
 from unriddle.text.puzzle import ONLY_IF_ASKED, Offsets, Puzzle, Solution, code, no_marks, stray_cost, to_ids
 from unriddle.text.spaced import hidden_space_oddness
 from unriddle.text.unspaced import BLANK_COST, CUT_COST
@@ -18,7 +18,12 @@ LONGEST_WORDS = 12  # on average; if separators are rarer, they do not part word
 
 _ALPHANUMERIC = re.compile(r"(\w+)")
 _ANYTHING = re.compile(r"([^\s,/|]+)")  # Morse-like tokens, in which hyphens are ink
-_KEPT = re.compile(r"[^.?!]")
+
+
+def token_pattern(text: str) -> re.Pattern[str]:
+    """What a token looks like in this text, going by its opening."""
+    ink = re.sub(r"[\s,/|-]", "", text[:2000])
+    return _ALPHANUMERIC if 2 * sum(map(str.isalnum, ink)) > len(ink) else _ANYTHING
 
 
 def _word_gaps(gaps: list[str], usual: str) -> set[str]:
@@ -40,8 +45,7 @@ def tokens(
     text: str, alphabet: Alphabet, homophonic: bool, *, spaces: Literal["none", "separator", "token"] = "none"
 ) -> Puzzle | None:
     """`spaces` says what parts words: nothing, a special separator, or one of the tokens."""
-    alphanumeric = 2 * sum(map(str.isalnum, text[:2000])) > len(re.sub(r"[\s,/|-]", "", text[:2000]))
-    parts = (_ALPHANUMERIC if alphanumeric else _ANYTHING).split(text)
+    parts = token_pattern(text).split(text)
     found, gaps = parts[1::2], parts[2:-1:2]
     names = list(dict.fromkeys(found))
     span = alphabet.size if spaces == "token" else alphabet.space
@@ -57,7 +61,7 @@ def tokens(
 
     codes = {name: code(at) for at, name in enumerate(names)}
     space, period = code(~alphabet.space), code(~alphabet.period)
-    fixed = {gap: period * bool(_KEPT.sub("", gap)) + space for gap in parting if spaces == "separator"}
+    fixed = {gap: period * is_stop(gap) + space for gap in parting if spaces == "separator"}
     symbols = "".join([codes[token] + fixed.get(gap, "") for token, gap in zip(found, [*gaps, ""], strict=True)])
     ids = to_ids(symbols)
 

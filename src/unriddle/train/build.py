@@ -42,9 +42,9 @@ class Recipe:
 
     def __post_init__(self) -> None:
         if not all(0 <= minutes < 1e6 for minutes in self.minutes.values()) or not 0 <= self.trials <= 100_000:
-            raise InputError("--minutes and --speller-minutes take 0 or more, and --trials 0 to 100000")
-        if self.base is not None and (self.letters or self.keep_accents or self.word_list):
-            raise InputError("--from keeps the pack's alphabet and takes no --alphabet, --accents or --word-list")
+            raise InputError("each kind of --minutes takes 0 or more, and --trials 0 to 100000")
+        if self.base is not None and (self.letters or self.keep_accents or self.word_list or self.minutes["reader"]):
+            raise InputError("--from takes no --alphabet, --accents, --word-list or --reader-minutes")
         for path in (*self.corpus, *self.dev):
             if not path.is_file():
                 raise InputError(f"cannot read {path}: it is not a file")
@@ -87,36 +87,27 @@ def _add_networks(
     draft: Draft, recipe: Recipe, base: Pack | None, censuses: tuple[Census, Census], bench: Path, report: Report
 ) -> None:
     for kind, minutes in recipe.minutes.items():
-        name, inherited = f"{kind}.safetensors", base is not None and kind in base.networks
-        if base and inherited and not minutes:
-            draft.add_file(name, bytes(base.file(name)))
-            draft.manifest["networks"][kind] = base.networks[kind]
+        inherited = base if base and kind in base.networks else None
+        if inherited and not minutes:
+            draft.add_network_of(inherited, kind)
+        # A few seconds can adapt a network, but one made from scratch in that time would only do harm.
         if not minutes or (base and not inherited and minutes < 1):
             continue
-        from unriddle.lm.neural import network
         from unriddle.train.networks import train_network
 
         def tell(standing: "Standing", kind: str = kind, minutes: float = minutes) -> None:
             report(_standing(kind, vars(standing), censuses[0] is not censuses[1]), standing.seconds / 60 / minutes)
 
         report(f"training the {kind} network", 0)
-        weights, draft.manifest["networks"][kind] = train_network(
-            kind,
-            *censuses,
-            len(draft.manifest["letters"]) + 2,
-            start=network(base, kind) if base and inherited else None,
-            seconds=60 * minutes,
-            checkpoint=bench / f"{kind}.pt",
-            report=tell,
-        )
-        draft.add_file(name, weights)
+        checkpoint = bench / f"{kind}.pt"
+        train_network(kind, draft, *censuses, base=inherited, seconds=60 * minutes, checkpoint=checkpoint, report=tell)
 
 
 def _standing(kind: str, facts: Mapping[str, float], held_out: bool) -> str:
-    text = "validation" if held_out else "training"
+    text, unit = "validation" if held_out else "training", "words" if kind == "reader" else "letters"
     return (
         f"{kind} network after {facts['seconds'] / 60:.1f} minutes: "
-        f"{text} loss {facts['nats']:.3f} nats, {facts['accuracy']:.1%} of letters right"
+        f"{text} loss {facts['nats']:.3f} nats, {facts['accuracy']:.1%} of {unit} right"
     )
 
 

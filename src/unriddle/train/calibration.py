@@ -88,12 +88,12 @@ def _ciphers(pack: Pack, source: Source, count: int, report: Callable[[str, floa
         return not trial.mistakes(entry.preview(candidate.plain, candidate.reading))
 
     def question(trial: Trial, entries: list[Entry], network: bool) -> Question | None:
-        found = judge.candidates(entries[0].pool, bool, tuning.JUDGED)
-        if len(found) < 2 or found[1].ngrams > found[0].ngrams + tuning.JUDGED_MARGIN:
+        found = judge.reread(entries[0].pool, bool, tuning.JUDGED)
+        if len(found) < 2 or found[1].cost > found[0].cost + tuning.JUDGED_MARGIN:
             return None
         found = judge.with_network(entries[0], bool, tuning.JUDGED) if network else found
-        found = [each for each in found if each.ngrams < found[0].ngrams + tuning.JUDGED_MARGIN]
-        rows = [(each.ngrams, each.network)[: 1 + network] for each in found]
+        found = [each for each in found if each.cost < found[0].cost + tuning.JUDGED_MARGIN]
+        rows = [(each.cost, each.network)[: 1 + network] for each in found]
         return next(((rows, at) for at, each in enumerate(found) if right(trial, entries[0], each)), None)
 
     for name, network in (("ngrams", False), ("readings", True))[: 1 + ("gap" in pack.networks)]:
@@ -110,10 +110,12 @@ def _gaps(pack: Pack, source: Source, count: int) -> None:
     trials = _trials(source, cycle([("fill", (80, 240))]), count)
     truths = [pack.alphabet.symbols.index(trial.truth[trial.text.index("_")]) for trial in trials]
     scale = weights(pack, "gap-ngrams")[0]
-    costs = (-np.log(np.maximum(fill.read_gaps(trial.text, pack)[1][0].chances, 1e-30)) / scale for trial in trials)
+    costs = (
+        -np.log(np.maximum(fill.read_gaps(trial.text, pack, Clock())[1][0].chances, 1e-30)) / scale for trial in trials
+    )
     _fit(pack, "gap-ngrams", [(row[:, None].tolist(), truth) for row, truth in zip(costs, truths, strict=True)])
     if "gap" in pack.networks:
-        rows = (fill.gap_features(*fill.read_gaps(trial.text, pack), pack)[0] for trial in trials)
+        rows = (fill.gap_features(*fill.read_gaps(trial.text, pack, Clock()), pack)[0] for trial in trials)
         _fit(pack, "gap", list(zip(rows, truths, strict=True)))
 
 

@@ -12,7 +12,6 @@ from unriddle.text import marks
 from unriddle.text.alphabet import Alphabet
 
 PERIOD = 0  # its number among the words
-TRAITS = 5
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from functools import reduce
 import numpy as np
 from numpy.typing import NDArray
 
-from unriddle.lm.tables import COST_STEP, GRID_STEP, Automaton, node_bytes
+from unriddle.lm.tables import COST_STEP, GRID_STEP, NODE_HEADER, Automaton, node_bytes
 
 Ids = NDArray[np.uint8]
 Floats = NDArray[np.floating]
@@ -102,8 +102,8 @@ def automaton(text: Ids, size: int, order: int, most_bytes: int, word_end: int |
         if length + 1 < len(contexts):
             links[here, 0] = starts[length + 1] + np.searchsorted(contexts[length + 1], own << BITS)
         chances = _smoothed(followers, chances)
-        table[here, 16 : 16 + size] = quantised(chances)
-    table[:, :8], table[:, 8:16] = children[:, None].view(np.uint8), links.view(np.uint8)
+        table[here, NODE_HEADER : NODE_HEADER + size] = quantised(chances)
+    table[:, :8], table[:, 8:NODE_HEADER] = children[:, None].view(np.uint8), links.view(np.uint8)
     return table
 
 
@@ -151,7 +151,7 @@ def adapt_automaton(old: Ids, text: Ids, size: int) -> Ids:
         chunk = text[start : start + CHUNK]
         counts += np.bincount(np.asarray(walker.walk(chunk), np.int64) * size + chunk, minlength=len(counts))
     table, rows = old.copy(), counts.reshape(-1, size)
-    seen, costs = rows.sum(1, keepdims=True), table[:, 16 : 16 + size]
+    seen, costs = rows.sum(1, keepdims=True), table[:, NODE_HEADER : NODE_HEADER + size]
     share = np.minimum(seen / (seen + ADAPT_PRIOR), ADAPT_SHARE)
     costs[:] = quantised((1 - share) * np.exp(costs * np.float32(-COST_STEP)) + share * rows / np.maximum(seen, 1))
     return table

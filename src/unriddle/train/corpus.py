@@ -12,11 +12,9 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-from charset_normalizer import from_bytes
-
 from unriddle.errors import InputError
 from unriddle.text.alphabet import MAX_LETTERS, Alphabet, small, unaccented
-from unriddle.text.files import ENCODINGS
+from unriddle.text.files import recognised
 
 BLOCK = 1 << 22
 RAREST_LETTER = 2e-5  # a rarer letter is a visitor from another language
@@ -43,10 +41,7 @@ def _decoded(path: Path) -> Iterator[str]:
             head = raw.read(BLOCK)
         if len(head) == BLOCK:  # end on a whole character; in UTF-16 a line feed is followed by a zero
             head = head[: head.rfind(b"\n") + 1 + head.startswith(codecs.BOM_UTF16_LE)] or head
-        match = from_bytes(head, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-        if match is None or "\0" in str(match):
-            raise InputError(f"{path} is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252")
-        with opener(path, "rt", encoding=match.encoding) as file:
+        with opener(path, "rt", encoding=recognised(head, str(path)).encoding) as file:
             while block := file.read(BLOCK):
                 yield (block + file.readline(BLOCK)).removeprefix("\ufeff")
     except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error) as error:

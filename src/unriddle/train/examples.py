@@ -1,4 +1,7 @@
-"""Training examples for the networks, drawn from a cleaned text of symbol ids."""
+"""Training examples for the gap network and the speller, drawn from a cleaned text of symbol ids."""
+
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 import torch
@@ -6,10 +9,14 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from unriddle.lm.networks import REACH
-from unriddle.train.loop import Batch
+from unriddle.train.census import Census
+
+Batch = tuple[list[torch.Tensor], torch.Tensor]  # a network's inputs, and the symbols that it should predict
 
 EDGE_SHARE = 0.04  # of examples that stand near the start of a text, and likewise near its end
 LONGEST_WORD = 24
+SIGHTINGS = 2  # the speller meets any word about this often, so that it learns spelling and not the commonest words
+HELD_OUT_EXAMPLES = 40_000
 
 
 def gaps(text: NDArray[np.uint8], size: int, rng: np.random.Generator, count: int, edges: float = EDGE_SHARE) -> Batch:
@@ -35,3 +42,23 @@ def spellings(
     in_word = (ahead >= size - 2).cumsum(1) == 0
     unused = torch.zeros(len(chosen), size, dtype=torch.int64).scatter_add_(1, ahead, in_word.long())
     return [chosen[:, :REACH], unused], ahead[:, 0]
+
+
+def _letters_of(census: Census, chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """The positions in `census.text()` of the letters of some of its words."""
+    lengths = np.array([len(word) + (at > 0) for at, word in enumerate(census.words)], np.uint16)[census.stream]
+    return np.flatnonzero(np.repeat(chosen, lengths))
+
+
+def examples(kind: str, census: Census, held_out: Census, size: int) -> tuple[Callable[..., Batch], Batch]:
+    """A way to draw batches for a kind of network, and a batch to validate it on."""
+    rng = np.random.default_rng(0)
+    text = census.text()
+    if kind == "gap":
+        return partial(gaps, text, size), gaps(held_out.text(), size, rng, HELD_OUT_EXAMPLES, edges=0)
+    sampled = rng.random(len(census.stream)) * census.counts[census.stream] < SIGHTINGS
+    known = {word for word, count in zip(census.words, census.counts, strict=True) if count}
+    new = np.array([word not in known for word in held_out.words])[held_out.stream]
+    tests = _letters_of(held_out, new if new.sum() > 20 else held_out.stream > 0)
+    draw = partial(spellings, text, _letters_of(census, sampled), size)
+    return draw, spellings(held_out.text(), tests, size, rng, HELD_OUT_EXAMPLES)

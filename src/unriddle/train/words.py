@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from unriddle.lm import anagrams, tables
+from unriddle.lm.pack import Pack
 from unriddle.lm.scorer import ODDS_STEP
-from unriddle.train.census import PERIOD, TRAITS, Census
+from unriddle.lm.tables import NO_TOPIC, RARE_BACKOFF, TRAIT_COUNT
+from unriddle.train.census import PERIOD, Census
 from unriddle.train.characters import Floats, Ids, quantised
 from unriddle.train.grams import ID_BITS, fit_trigrams, with_listed
 from unriddle.train.groups import find_groups, group_table
@@ -17,11 +19,10 @@ from unriddle.train.groups import find_groups, group_table
 Tables = dict[str, NDArray[Any]]
 
 FIELDS = ("cost", "backoff", "group", "share", "topic", "place")
-RECORD = np.dtype([("check", "u1", 3), *((name, "u1") for name in FIELDS), ("traits", "u1", TRAITS)])
-RARE = NEVER = 255
+RECORD = np.dtype([("check", "u1", 3), *((name, "u1") for name in FIELDS), ("traits", "u1", TRAIT_COUNT)])
 MOST_WORDS = 560_000
 LONGEST_WORD = 30
-GRAM_BYTES = 30_800_000
+GRAM_BYTES = 25_600_000
 LOAD = 0.82
 RARE_DISCOUNT = 0.6
 LISTED_WEIGHT = 0.4  # how far a word list is trusted for words that the corpus hardly has
@@ -35,8 +36,15 @@ def fewest_for_token(census: Census) -> int:
     return 4 if len(census.stream) > 10_000_000 else 2
 
 
-def _hashes(words: Sequence[bytes], space: int) -> NDArray[np.uint64]:
+def hashes_of(words: Sequence[bytes], space: int) -> NDArray[np.uint64]:
     return np.asarray(tables.word_hashes(bytes([space]).join([*words, b""]), space), np.uint64)
+
+
+def groups_of(words: Sequence[bytes], pack: Pack) -> NDArray[np.int64]:
+    """The group that a pack has each word in."""
+    slots = np.asarray(tables.Lexicon(pack.table("lexicon")).slots(hashes_of(words, pack.alphabet.space)))
+    unknown = np.frombuffer(bytes(pack.manifest["words"]["unknown"]), RECORD)["group"]
+    return np.where(slots >= 0, np.frombuffer(pack.table("lexicon"), RECORD)["group"][slots], unknown).astype(np.int64)
 
 
 def _odds(chances: Floats) -> Ids:
@@ -51,7 +59,7 @@ def _rates(census: Census, chosen: NDArray[np.bool_]) -> Floats:
 def _described(census: Census, suffix: int) -> NDArray[np.void]:
     """A record for each word, as a rare one of no known frequency, with its traits."""
     records = np.zeros(len(census.words), RECORD)
-    records["cost"], records["backoff"], records["topic"] = 255, RARE, NEVER
+    records["cost"], records["backoff"], records["topic"] = 255, RARE_BACKOFF, NO_TOPIC
     suffixed = np.array([word[-1] == suffix for word in census.words])
     priors = np.tile(_rates(census, census.counts < fewest_for_token(census)), (len(records), 1))
     priors[:, -1] = np.where(suffixed, 0.1, 0.002)
@@ -63,7 +71,7 @@ def _described(census: Census, suffix: int) -> NDArray[np.void]:
 def _lexicon(words: Sequence[bytes], records: NDArray[np.void], space: int) -> Tables:
     """The tables that hold these words, which come commonest first so that those are found soonest."""
     checks = np.zeros(int(len(words) / LOAD) + 8, "<u4")
-    slots = np.asarray(tables.place_words(_hashes(words, space), checks))
+    slots = np.asarray(tables.place_words(hashes_of(words, space), checks))
     lexicon = np.zeros(len(checks), RECORD)
     lexicon[slots[slots >= 0]] = records[slots >= 0]
     lexicon["check"] = checks[:, None].view(np.uint8)[:, :3]
@@ -102,7 +110,7 @@ def word_model(census: Census, space: int) -> tuple[Tables, dict[str, Any]]:
     token_of = np.ones(len(census.words), np.int32)
     token_of[PERIOD], token_of[tokens] = 0, 2 + np.arange(len(tokens))
     special = np.array([tables.PERIOD_TOKEN, tables.UNKNOWN_TOKEN], np.uint64)
-    hashes = np.concatenate([special, _hashes([census.words[at] for at in tokens], space)])
+    hashes = np.concatenate([special, hashes_of([census.words[at] for at in tokens], space)])
     listed = np.concatenate([[0, 0], census.listed[tokens]])
     model = fit_trigrams(token_of[census.stream], hashes, listed, GRAM_BYTES)
 
@@ -112,7 +120,7 @@ def word_model(census: Census, space: int) -> tuple[Tables, dict[str, Any]]:
     new = NEW_WORDS * max((census.counts == 1).sum(), 1) / total
     unknown = weights[rare].sum() + new
     records["cost"][rare] = quantised(weights[rare] / unknown)
-    costs, backoffs = quantised(model.unigrams), quantised(model.backoffs, most=RARE - 1)
+    costs, backoffs = quantised(model.unigrams), quantised(model.backoffs, most=RARE_BACKOFF - 1)
     records["cost"][tokens], records["backoff"][tokens] = costs[2:], backoffs[2:]
     records["group"], group_costs = _groups(census, token_of, records["traits"][:, 0] > 128)
     shares = quantised(with_listed(np.bincount(token_of, census.counts, 2) / total, listed))
@@ -120,7 +128,7 @@ def word_model(census: Census, space: int) -> tuple[Tables, dict[str, Any]]:
 
     # The period's record also carries the traits of the average word.
     specials = np.zeros(2, RECORD)
-    specials["cost"], specials["backoff"], specials["topic"] = costs[:2], backoffs[:2], NEVER
+    specials["cost"], specials["backoff"], specials["topic"] = costs[:2], backoffs[:2], NO_TOPIC
     commonest = np.bincount(records["group"][census.counts == 1], minlength=1).argmax()
     specials["share"], specials["group"] = shares[:2], [records["group"][PERIOD], commonest]
     specials["traits"] = _odds(np.stack([_rates(census, census.counts > 0), _rates(census, census.counts == 1)]))
@@ -137,7 +145,7 @@ def word_model(census: Census, space: int) -> tuple[Tables, dict[str, Any]]:
 def adapted_words(old: Mapping[str, Any], facts: Mapping[str, Any], census: Census, space: int) -> Tables:
     """An old lexicon that also holds a new text's words, and how often that text uses each."""
     words = bytes(old["anagram-words"]).split(bytes([space]))[:-1]
-    slots = np.asarray(tables.Lexicon(old["lexicon"]).slots(_hashes(words, space)))
+    slots = np.asarray(tables.Lexicon(old["lexicon"]).slots(hashes_of(words, space)))
     records = np.frombuffer(old["lexicon"], RECORD)[slots[slots >= 0]]
     numbers = {word: at for at, word in enumerate(word for word, slot in zip(words, slots, strict=True) if slot >= 0)}
     ranked = _ranked(census, census.counts)
@@ -147,9 +155,9 @@ def adapted_words(old: Mapping[str, Any], facts: Mapping[str, Any], census: Cens
     added["group"] = np.frombuffer(bytes(facts["unknown"]), RECORD)["group"]
     records = np.concatenate([records, added])
 
-    topic = np.where(records["topic"] == NEVER, 0, np.exp(-tables.COST_STEP * records["topic"]))
+    topic = np.where(records["topic"] == NO_TOPIC, 0, np.exp(-tables.COST_STEP * records["topic"]))
     topic[[numbers[census.words[at]] for at in ranked]] += census.counts[ranked] / len(census.stream)
-    records["topic"] = np.where(topic > 0, quantised(topic / topic.sum(), most=NEVER - 1), NEVER)
-    commonest = np.lexsort([records["cost"], records["backoff"] == RARE, records["topic"] == NEVER])
+    records["topic"] = np.where(topic > 0, quantised(topic / topic.sum(), most=NO_TOPIC - 1), NO_TOPIC)
+    commonest = np.lexsort([records["cost"], records["backoff"] == RARE_BACKOFF, records["topic"] == NO_TOPIC])
     words = list(numbers)
     return _lexicon([words[at] for at in commonest], records[commonest], space)

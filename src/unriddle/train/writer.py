@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from xxhash import xxh3_64_hexdigest
 
-from unriddle.lm.pack import FORMAT, MANIFEST
+from unriddle.lm.pack import FORMAT, MANIFEST, Pack
 
 
 class Draft:
@@ -26,6 +26,14 @@ class Draft:
         path = self.folder / f"{name}.npy"
         np.save(path, np.ascontiguousarray(table), allow_pickle=False)
         self.add_file(path.name, path.read_bytes(), path.stat().st_size - table.nbytes)
+
+    def add_network_of(self, pack: Pack, kind: str) -> None:
+        """Take a network from another pack as it is."""
+        self.manifest["networks"][kind] = pack.networks[kind]
+        for name, entry in pack.manifest["files"].items():
+            if name.startswith(kind):
+                pack.file(name)  # or damage would get a fresh checksum
+                self.add_file(name, (pack.folder / name).read_bytes(), entry["offset"])
 
     def save(self) -> None:
         (self.folder / MANIFEST).write_text(json.dumps(self.manifest, indent=1) + "\n", encoding="utf-8")
