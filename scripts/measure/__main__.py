@@ -37,7 +37,10 @@ arguments = parser.parse_args()
 for name, _, value in (setting.partition("=") for setting in arguments.set):
     if not hasattr(tuning, name) or arguments.measurement in ("speed", "peer", "bundle"):
         parser.error(f"--set takes a name in tuning.py, and no measurement of whole processes: {name}")
-    setattr(tuning, name, literal_eval(value))
+    try:
+        setattr(tuning, name, literal_eval(value))
+    except (SyntaxError, ValueError):
+        parser.error(f"--set {name}= takes a Python literal, not {value!r}")
 try:
     bench = import_module("measure.common").Bench(arguments)  # only now, as kernels read the numbers when imported
     import_module(f"measure.{arguments.measurement}").measure(bench)

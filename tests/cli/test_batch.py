@@ -66,8 +66,9 @@ def test_a_bad_record_never_stops_the_batch(command):
     assert all(set(each) <= {"id", "error"} and not each["error"].startswith("failed") for each in failed)
 
 
-def test_a_line_past_the_limit_is_one_failed_record(command):
-    lines = [json.dumps({"text": "a" * 61_000_000}), json.dumps(GOOD[0][0])]
+@pytest.mark.parametrize("filler", "a ")
+def test_a_line_past_the_limit_is_one_failed_record(command, filler):
+    lines = [filler * 61_000_000 + "{}", json.dumps(GOOD[0][0])]
     status, output, _ = command("batch", stdin="\n".join(lines))
     refused, answered = answers(output)
     assert (status, "line 1 is longer than" in refused["error"], answered["plaintext"]) == (1, True, GOOD[0][1])

@@ -69,6 +69,11 @@ def test_homophones_are_implied(layout, story, clean):
     assert sum(a != b for a, b in zip(got, wanted, strict=True)) <= 2
 
 
+def test_a_pangram_is_not_taken_for_noise():
+    text = "IBXJR OBUXA ROZFN HJIVE JVKJQ ROXBG FPATM PBUQN RWJDO FGRFX ZYATB UARFD YQSWN PATB"
+    assert unriddle.decode(text, effort="fast").plaintext.startswith("MY LUCKY BLACK DOG")
+
+
 def test_what_is_not_english_gets_no_confidence():
     noise = "".join(random.Random(0).choices(SYMBOLS, k=400))
     german = "Am nächsten Morgen standen die Leute wieder am Ufer und warteten geduldig auf die Fähre, die nicht kam."

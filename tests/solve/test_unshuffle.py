@@ -75,10 +75,32 @@ def test_different_words_with_the_same_letters_stay_different(top):
 
 
 @pytest.mark.parametrize(
-    "plain", ["She joined the Northern Quarry Workers Union (NQWU).", "He met Léger in a tête-à-tête."]
+    "plain",
+    [
+        "She joined the Northern Quarry Workers Union (NQWU).",
+        "The International Organization for Standardization (ISO) published the rule.",
+        "The clock is set to Coordinated Universal Time (UTC) every night.",
+        "As United States officials said, the USA will not sign.",
+    ],
 )
-def test_acronyms_follow_their_words_and_accents_come_early(plain):
+def test_an_acronym_follows_its_words_unless_it_is_famous(plain):
     assert unriddle.unshuffle(unriddle.shuffle(plain, seed=1)).plaintext == plain
+
+
+@pytest.mark.parametrize("name", ["René", "Léger"])
+def test_an_accent_that_could_be_elsewhere_is_doubtful(name):
+    result = unriddle.unshuffle(unriddle.shuffle(f"We talked to {name} about it."), top=2)
+    assert f"We talked to {name} about it." in (result.plaintext, result.alternatives[0].plaintext)
+    assert result.confidence < 0.7
+    assert 13 + name.index("é") in result.doubtful
+
+
+@pytest.mark.parametrize("keep", [None, "first", "ends"])
+@pytest.mark.parametrize("case", [str.lower, str.capitalize])
+def test_long_words_of_every_length(paragraph, case, keep):
+    words = [case("donaudampfschifffahrtsgesellschaftskapitaen"[:length]) for length in range(29, 43)]
+    got = unriddle.unshuffle(unriddle.shuffle(" ".join([paragraph, *words]), keep=keep)).plaintext
+    assert list(map(sorted, got.split()[-len(words) :])) == list(map(sorted, words))
 
 
 def test_emoji_keep_their_style():

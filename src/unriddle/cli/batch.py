@@ -33,7 +33,7 @@ def _lines(path: str | None) -> Iterator[tuple[int, str]]:
     with opened(path) as raw:
         text = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="surrogateescape")
         for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
-            if not line.isspace():
+            if len(line) == LONGEST_LINE or not line.isspace():
                 yield number, line
             length = len(line)
             while line and not line.endswith("\n") and length >= LONGEST_LINE:

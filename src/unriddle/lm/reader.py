@@ -20,7 +20,7 @@ from unriddle.lm import tables
 from unriddle.text.marks import MAY_OPEN
 
 ONE = 2047  # weights and outputs are scaled to this, so that 512 products fit 32 bits
-WIDEST = 512
+WIDEST = 512  # also written out in the arrays below, whose sizes Cython wants as numbers
 
 _ONE = cython.declare(cython.float, ONE)
 _STEP = cython.declare(cython.float, tables.COST_STEP)

@@ -60,7 +60,7 @@ def arrangements(scorer: Scorer, first: bytes, middle: bytes, last: bytes, width
         raise ValueError("the word or the beam is too long")
     letters: BytesP = word
     length: cython.int = len(word)
-    loose: u64 = ((1 << len(middle)) - 1) << len(first)
+    loose: u64 = ((cython.cast(u64, 1) << len(middle)) - 1) << len(first)
     arena: Arena = Arena()
     drafts = cython.cast(cython.pointer[Draft], arena.take(width, cython.sizeof(Draft)))
     grown = cython.cast(cython.pointer[Draft], arena.take(width, cython.sizeof(Draft)))

@@ -37,16 +37,14 @@ class _Contest:
         return min(self.entries, key=lambda entry: entry.total)
 
     def _most_rounds(self, entry: Entry, search: KeySearch) -> int:
-        """Late rounds are dear, so unless they are asked for they go only where they can pay."""
+        """The last round is dear. Unasked, it goes only to the likeliest search on a short text that reads badly."""
         pool, cipher = entry.pool, entry.pool.cipher
         if self.options.effort == "deep":
             return ROUNDS
-        if pool.best is None or pool.strain(pool.best) < tuning.STUCK_STRAIN or cipher.homophonic:
-            return ROUNDS - 1
-        if pool.too_even:
-            return ROUNDS - 1 if cipher.spaced else ROUNDS - 2
-        foremost = entry is self.favourite and search is entry.searches[0] and not self.options.breakpoint
-        return ROUNDS if foremost and len(cipher) < tuning.SURE_LENGTH else ROUNDS - 1
+        foremost = entry is self.favourite and search is entry.searches[0]
+        simple = not (cipher.homophonic or self.options.breakpoint) and len(cipher) < tuning.SURE_LENGTH
+        stuck = pool.best is not None and pool.strain(pool.best) > tuning.STUCK_STRAIN
+        return ROUNDS if foremost and simple and stuck and not pool.too_even else ROUNDS - 1
 
     def _could_lead(self, entry: Entry, search: KeySearch) -> bool:
         leader = self.leader

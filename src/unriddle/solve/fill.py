@@ -94,7 +94,11 @@ def read_gaps(text: str, pack: Pack, clock: Clock) -> tuple[bytes, list[Gap]]:
 
     def reread(gap: Gap) -> None:
         if not clock.expired:
-            gap.adopt(reread_slot(pack, ended, marks, gap.position, _symbols(pack), gap.chances))
+            gap.adopt(
+                reread_slot(
+                    pack, ended, marks, gap.position, _symbols(pack), gap.chances, weights(pack, "gap-ngrams")[0]
+                )
+            )
 
     spread(reread, [gap for gap in gaps if gap.alone and max(gap.chances) < 1 - tuning.REREAD_CHANCE])
     return filled(), gaps

@@ -53,9 +53,9 @@ def reread_cipher(pool: Pool, plains: Sequence[bytes]) -> list[float]:
 
 
 def reread_slot(
-    pack: Pack, text: bytes, marks: "array[int]", at: int, options: Sequence[bytes], odds: Sequence[float]
+    pack: Pack, text: bytes, marks: "array[int]", at: int, options: Sequence[bytes], odds: Sequence[float], scale: float
 ) -> list[float]:
-    """New odds for the ways to write one place of a text, which are all of one length."""
+    """New odds for the ways to write one place of a text, which are all of one length. `scale` is that of the odds."""
     ranked = sorted(range(len(odds)), key=lambda option: -odds[option])[: tuning.REREAD_OPTIONS]
     close = [option for option in ranked if odds[option] > tuning.REREAD_CHANCE]
     if pack.reader is None or len(close) < 2:
@@ -63,6 +63,6 @@ def reread_slot(
     start, end = max(at - BEFORE, 0), at + len(options[0])
     texts = [text[start:at] + options[option] + text[end : end + AFTER] for option in close]
     found = pack.reader.corrections(texts, marks[start : end + AFTER])
-    costs = [tuning.WORDS_SCALE * shift - math.log(odds[option]) for option, shift in zip(close, found, strict=True)]
+    costs = [scale * shift - math.log(odds[option]) for option, shift in zip(close, found, strict=True)]
     mass, new = sum(odds[option] for option in close), dict(zip(close, chances(costs), strict=True))
     return [mass * new[option] if option in new else old for option, old in enumerate(odds)]

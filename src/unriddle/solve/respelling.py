@@ -13,7 +13,7 @@ WORDS_BEFORE = 4
 def respelt(text: Shuffled, stretch: Stretch, unsure: list[int]) -> list[list[Option]]:
     """The stretch's options, after the speller has shared out anew what the unlisted ones have between them."""
     pack, options = text.pack, stretch.options.copy()
-    pieces = [ids + text.tails[at] for at, ids in zip(stretch.run, stretch.taken(), strict=True)]
+    pieces = text.pieces(stretch)
     befores = [b"".join(pieces[max(at - WORDS_BEFORE, 0) : at]) for at in unsure]
     groups = [[ids for ids, _ in options[at] if pack.scorer.describe(ids) is None] for at in unsure]
     if text.book.manner == "free":

@@ -60,17 +60,30 @@ class Shuffled:
         bonus = math.log1p(as_shown * orders(word))
         return [(shown, -bonus), *(option for option in spellings.options if option[0] != shown)]
 
-    def options_at(self, at: int) -> list[Option]:
-        """An acronym that follows the words it stands for is spelt like their capitals."""
+    def _initials(self, at: int) -> bytes | None:
+        """The spelling of a bracketed acronym that the capitals before it give, if they are its letters."""
         word = self.words[at]
-        options = self.options_of(word, 1 if self.book.manner == "some" else None)
-        if not (word.isupper() and len(word) in ACRONYM_LENGTHS and word.isalpha()) or options is UNREADABLE:
-            return options
+        if not (word.isupper() and len(word) in ACRONYM_LENGTHS and self.parts[2 * at].endswith("(")):
+            return None
         before = "".join(each for each in self.words[max(at - 2 * len(word), 0) : at] if not each.isupper())
         initials = "".join(filter(str.isupper, before))[-len(word) :]
-        if sorted(initials) != sorted(word) or not self.book.fits(ids := self.book.ids(initials), self.book.ids(word)):
+        if sorted(initials) != sorted(word) or self.book.spellings(word) is None:
+            return None
+        return ids if self.book.fits(ids := self.book.ids(initials), self.book.ids(word)) else None
+
+    def options_at(self, at: int) -> list[Option]:
+        options = self.options_of(self.words[at], 1 if self.book.manner == "some" else None)
+        if (initials := self._initials(at)) is None:
             return options
-        return [(ids, -tuning.ACRONYM_GAIN), *(option for option in options if option[0] != ids)]
+        # A famous acronym, such as UTC, need not follow its words.
+        known = filter(None, (self.pack.scorer.describe(ids) for ids, _ in options))
+        if any(each.capital and each.cost < tuning.FAMOUS_COST for each in known):
+            return options
+        return [(initials, -tuning.ACRONYM_GAIN), *(option for option in options if option[0] != initials)]
+
+    def pieces(self, stretch: Stretch) -> list[bytes]:
+        """Each word as it is taken, with the space or period after it; nothing for an unreadable one."""
+        return [ids and ids + self.tails[at] for at, ids in zip(stretch.run, stretch.taken(), strict=True)]
 
     def read(self, run: range, options: list[list[Option]], remembered: Sequence[bytes] = ()) -> Stretch:
         """The `remembered` words count as likely to recur."""

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from itertools import accumulate, islice, pairwise, product
+from itertools import accumulate, combinations, islice, pairwise, product
 from typing import Literal, NamedTuple
 
 from unriddle import tuning
@@ -123,13 +123,25 @@ class Spellbook:
             chars[len(run) - 1] = run[-1]
         for at, char in chars.items():
             spare[ids[at]].remove(char)
-        # A capital goes first if it can, else as early as the "C" of "McCormick". An accent goes early, but not first.
-        for at in (at for at in range(len(ids)) if at not in chars):
+        # A capital goes first if it can, else as early as the "C" of "McCormick"; so does an accent, but never first.
+        for at in (at for at in [0, *range(2, len(ids)), 1][: len(ids)] if at not in chars):
             chars[at] = min(
-                spare[ids[at]], key=lambda char: (char.isupper() == (at == 1), (small(char) == plain[at]) == bool(at))
+                spare[ids[at]], key=lambda char: (not char.isupper(), (small(char) == plain[at]) == bool(at))
             )
             spare[ids[at]].remove(chars[at])
         return "".join(chars[at] for at in range(len(ids)))
+
+    def other_accents(self, word: str) -> list[str]:
+        """The word with an accent on another of the same letters. The lexicon cannot tell these apart."""
+        if word.isascii():
+            return []
+        letters, others = word.translate(self.letter), []
+        for a, b in combinations(range(self.head, len(word) - self.tail), 2):
+            if letters[a] == letters[b] != "?" and word[a] != word[b] and word[a].isupper() == word[b].isupper():
+                others.append(word[:a] + word[b] + word[a + 1 : b] + word[a] + word[b + 1 :])
+        # Letters do not cross an apostrophe.
+        runs = [sorted(run) for run in _APOSTROPHE.split(word)]
+        return [other for other in others if [sorted(run) for run in _APOSTROPHE.split(other)] == runs]
 
     def dressed(self, ids: bytes, word: str) -> str:
         """A spelling in the word's own characters, with its capitals, accents and apostrophes."""

@@ -32,21 +32,23 @@ def _recurring(stretch: Stretch, pack: Pack) -> list[bytes]:
     return [ids for ids in clear if ids in open_ones and pack.word_cost(ids) > tuning.TOPICAL_COST]
 
 
-def _reread(text: Shuffled, stretch: Stretch) -> None:
-    """Let the reader judge each close call, with the other words as they are taken."""
-    taken = stretch.taken()
-    pieces = [ids and ids + text.tails[at] for at, ids in zip(stretch.run, taken, strict=True)]
+def _reread(text: Shuffled, stretch: Stretch, clock: Clock) -> None:
+    """Let the reader judge the close calls, the closest first, each with the other words as they then stand."""
+    pieces = text.pieces(stretch)
     whole, starts = b"".join(pieces), list(accumulate(map(len, pieces), initial=0))
     marks = no_marks(len(whole))
-    for at, start, ids in zip(stretch.run, starts, taken, strict=False):
+    for at, start, ids in zip(stretch.run, starts, stretch.taken(), strict=False):
         marks[start + len(ids)] = text.marks[at]
     sure = [max(row) for row in stretch.odds]
     close = sorted((at for at, chance in enumerate(sure) if chance < 1 - tuning.REREAD_CHANCE), key=sure.__getitem__)
     for at in close[:MOST_REREAD]:
         spellings = [ids for ids, _ in stretch.options[at]]
-        if any(map(text.pack.scorer.describe, spellings)):  # to the reader, all words that the lexicon lacks are alike
-            stretch.odds[at] = new = reread_slot(text.pack, whole, marks, starts[at], spellings, stretch.odds[at])
-            stretch.picks[at] = new.index(max(new))
+        # To the reader, all words that the lexicon lacks are alike.
+        if clock.expired or not any(map(text.pack.scorer.describe, spellings)):
+            continue
+        odds = reread_slot(text.pack, whole, marks, starts[at], spellings, stretch.odds[at], tuning.WORDS_SCALE)
+        stretch.odds[at], stretch.picks[at] = odds, odds.index(max(odds))
+        whole = whole[: starts[at]] + spellings[stretch.picks[at]] + whole[starts[at] + len(spellings[0]) :]
 
 
 def _best_reading(text: Shuffled, run: range, options: Options, clock: Clock) -> Stretch:
@@ -65,8 +67,8 @@ def _best_reading(text: Shuffled, run: range, options: Options, clock: Clock) ->
             spellings = respelt(text, stretch, unsure)
     if recurring or spellings is not stretch.options:
         stretch = text.read(run, spellings, recurring)
-    if pack.reader and text.beam > 1:
-        _reread(text, stretch)
+    if text.beam > 1 and pack.reader:
+        _reread(text, stretch, clock)
     return stretch
 
 
@@ -80,11 +82,16 @@ def _solve(text: Shuffled, run: range, options: Options, clock: Clock) -> list[D
         if own is UNREADABLE:
             doubts.append((at, [(word, UNREADABLE_CHANCE if len(word) > 1 else 1.0)]))
             continue
-        text.parts[2 * at + 1] = text.book.dressed(own[pick][0], word)
-        if row[pick] < tuning.SETTLED or (options.top > 1 and len(own) > 1):
+        text.parts[2 * at + 1] = best = text.book.dressed(own[pick][0], word)
+        ways = [(best, row[pick])]
+        if accents := text.book.other_accents(best):
+            ways = [(best, tuning.ACCENT_CHANCE * row[pick])]
+            ways += [(other, (1 - tuning.ACCENT_CHANCE) * row[pick] / len(accents)) for other in accents]
+        if ways[0][1] < tuning.SETTLED or (options.top > 1 and len(own) > 1):
             count = max(options.top, 2, min(sum(chance > 1e-3 for chance in row), MOST_SPELLINGS))
-            order = sorted(range(len(own)), key=lambda i: (i != pick, -row[i]))[:count]
-            doubts.append((at, [(text.book.dressed(own[i][0], word), row[i]) for i in order]))
+            others = sorted((i for i in range(len(own)) if i != pick), key=lambda i: -row[i])[: count - 1]
+            rest = ways[1:] + [(text.book.dressed(own[i][0], word), row[i]) for i in others]
+            doubts.append((at, [ways[0], *sorted(rest, key=lambda way: -way[1])]))
     return doubts
 
 
