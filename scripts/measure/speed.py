@@ -12,11 +12,18 @@ KINDS = ("course", "course-break", "words", "unspaced", "homophonic", "unshuffle
 LENGTHS = (20, 1000, 1_000_000)
 
 # A child's peak memory starts from its parent's, so a small process stands between this one and the command.
-PEAK = """
-import resource, subprocess, sys
+WATCHER = """
+import resource, subprocess, sys, time
+started = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))
+peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+print(time.perf_counter() - started, peak)
 """
+
+
+def _watched(command: list[str], text: str) -> list[float]:
+    """A process's seconds and megabytes."""
+    return list(map(float, process([sys.executable, "-c", WATCHER, *command], text)[1].split()))
 
 
 def _flags(trial: Trial, model: str | None) -> list[str]:
@@ -46,10 +53,11 @@ def measure(bench: Bench) -> None:
             many = trials if length > 10_000 else bench.trials(kind, length)
             lines = "\n".join(json.dumps({"task": each.task, "text": each.text, **each.options}) for each in many)
             flags = _flags(trials[0], model)
+            runs = [[_watched([program, *flags], trial.text) for trial in trials] for program in programs]
             seconds = [
                 median(_in_python(bench, trial) for trial in trials),
                 process(["unriddle", "batch", *flags[1 : 1 + 2 * bool(model)]], lines)[0] / len(many),
-                *(median(process([program, *flags], trial.text)[0] for trial in trials) for program in programs),
+                *(median(taken for taken, _ in own) for own in runs),
             ]
-            peak = float(process([sys.executable, "-c", PEAK, "unriddle", *flags], trials[0].text)[1])
+            peak = max(megabytes for _, megabytes in runs[0])
             row(kind, f"{length:,}", *(f"{1000 * each:,.0f} ms" for each in seconds), f"{peak:.0f} MB")

@@ -55,7 +55,7 @@ GLANCE_LOOKUPS = 20_000  # the annealer's budget for one place of a crib
 KEYS_KEPT = 24  # of a beam's, to be scored in full
 WORTH_POLISHING, MOST_POLISHED = 60.0, 3  # starts of a round are polished if they are this close, and among these
 POOL_MARGIN = 14.0  # a polish keeps the keys that it meets this close to the best
-RECHECK_WIDTH, RARE_COUNT = 60, 3  # the last beam reads afresh the symbols that occur at most this often
+RECHECK_WIDTH, RARE_COUNTS = 60, (3, 1)  # the last beams read afresh the symbols that occur at most so often
 ROUGH_AGREEMENT = 0.85  # two homophonic keys agree if they do on this share of the text
 
 # Lengths, in symbols

@@ -16,7 +16,7 @@ from unriddle.text.cipher import UNMAPPED
 REACH = 10  # symbols by which a split may move in one beam
 CONTEXT = 30
 LONG_SIDE = 70  # a side of this length can be solved without the other
-SOLVABLE = 24  # and one of this length sometimes can
+SOLVABLE, BARELY_SOLVABLE = 24, 14  # and these sometimes can: in two rounds, and in three
 PART_ROUNDS = 2
 ANCHORS = ((1 / 2,), (1 / 3, 2 / 3), (1 / 2, 1 / 4, 3 / 4), (2 / 5, 3 / 5, 5 / 6))  # shares of the text, by round
 
@@ -29,7 +29,7 @@ class ChangeSearch(KeySearch):
     def __init__(self, pool: Pool, problem: Problem, seed: int, clock: Clock) -> None:
         super().__init__(pool, problem, seed, clock)
         self.tried: set[tuple[Beam, int]] = set()
-        self.sides: dict[range, tuple[bytes, float]] = {}
+        self.sides: dict[tuple[range, int], tuple[bytes, float]] = {}
         self.held = False  # whether a round has failed to better the one before
 
     def _side_strain(self, reading: Reading, side: int) -> float:
@@ -65,15 +65,17 @@ class ChangeSearch(KeySearch):
     def _with_side_solved(self, halves: list[bytes], split: int, side: int) -> list[Beam]:
         """A beam in which one side has the key that it gets when taken alone, if it is long enough for that."""
         run = range(split, len(self.cipher)) if side else range(split)
-        if len(run) < SOLVABLE:
+        # In a long text the short side is all that is left to find, so it is worth a whole search of its own.
+        thorough = self.rounds > 1 and len(self.cipher) - len(run) > 2 * LONG_SIDE
+        if len(run) < (BARELY_SOLVABLE if thorough else SOLVABLE):
             return []
         margin = len(run) % 4  # so that near splits share one search
-        run = run[margin:] if side else run[: len(run) - margin]
-        if run not in self.sides:
-            self.sides[run] = solve_part(self, run, PART_ROUNDS)
+        part = run[margin:] if side else run[: len(run) - margin], PART_ROUNDS + thorough
+        if part not in self.sides:
+            self.sides[part] = solve_part(self, *part)
         halves = halves.copy()
-        halves[side], strain = self.sides[run]
-        if len(run) > LONG_SIDE and strain < tuning.HOPELESS_STRAIN:
+        halves[side], strain = self.sides[part]
+        if len(part[0]) > LONG_SIDE and strain < tuning.HOPELESS_STRAIN:
             split = locate(self.problem, b"".join(halves))
         return [self._beam_for(halves, split)]
 

@@ -163,12 +163,14 @@ class KeySearch:
         if best is None or self.cipher.homophonic or self.pool.strain(best) > tuning.HOPELESS_STRAIN:
             return
         counts = self.problem.slot_counts(best.split)
-        key = bytes(UNMAPPED if n <= tuning.RARE_COUNT else plain for plain, n in zip(best.key, counts, strict=True))
-        width = tuning.RECHECK_WIDTH * min(max(400 // length, 1), 4)
-        found = beam_search(
-            self.problem, key, range(length), range(best.split, best.split + 1), width, kept_keys(length)
+        width, split = tuning.RECHECK_WIDTH * min(max(400 // length, 1), 4), range(best.split, best.split + 1)
+        keys = (
+            bytes(UNMAPPED if n <= rare else plain for plain, n in zip(best.key, counts, strict=True))
+            for rare in tuning.RARE_COUNTS
         )
-        self.pool.add(self.pool.scored(self.problem, found))
+        for key in dict.fromkeys(keys):
+            found = beam_search(self.problem, key, range(length), split, width, kept_keys(length))
+            self.pool.add(self.pool.scored(self.problem, found))
         assert self.pool.best
         self.pool.votes[self.pool.climb(self.problem, self.pool.best).key] = self.pool.votes[best.key]
 
