@@ -23,8 +23,8 @@ MOST_TRAIT_COST = 5.0  # titles and careless typing break every rule
 TRAIT_WEIGHTS = (0.9, 0.5, 0.6, 0.6, 1.0)  # swept: in the order of `text.marks`
 
 # The reader
-READER_SHARE = 0.6  # swept: in its mixture with the word n-grams
-READER_WEIGHT = 0.8  # swept: how far a cost moves from the n-grams' to the mixture's
+READER_SHARE = 0.75  # swept: in its mixture with the word n-grams
+READER_WEIGHT = 0.7  # swept: how far a cost moves from the n-grams' to the mixture's
 READER_BEFORE, READER_AFTER = 96, 48  # swept: the symbols that it is shown around a difference
 REREAD_MARGIN = 7.0  # swept: it judges a cipher's readings that are this close to the best
 REREAD_OPTIONS, REREAD_CHANCE = 4, 0.04  # swept: and this many options of a word or a gap, if they are this likely

@@ -69,6 +69,12 @@ def test_homophones_are_implied(layout, story, clean):
     assert sum(a != b for a, b in zip(got, wanted, strict=True)) <= 2
 
 
+def test_a_list_of_names_needs_no_second_key():
+    plain = "Other towns of the region include Vashti, Khorog, Dzhizak, Qarshi, Nukus, Khujand, Urgut and Zhanaozen."
+    result = unriddle.decode(unriddle.encode(plain), effort="fast")
+    assert (result.plaintext[:33], result.breakpoints) == (plain[:33], ())
+
+
 def test_a_pangram_is_not_taken_for_noise():
     text = "IBXJR OBUXA ROZFN HJIVE JVKJQ ROXBG FPATM PBUQN RWJDO FGRFX ZYATB UARFD YQSWN PATB"
     assert unriddle.decode(text, effort="fast").plaintext.startswith("MY LUCKY BLACK DOG")

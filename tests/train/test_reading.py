@@ -27,7 +27,6 @@ def test_what_pytorch_learnt_is_what_the_kernel_runs(command, tmp_path, monkeypa
         lesson.loss(np.random.default_rng(step)).backward()
         optimizer.step()
 
-
     draft = Draft(folder)
     draft.manifest = json.loads((folder / "manifest.json").read_text())
     draft.manifest["networks"]["reader"] = {"shape": lesson.store(draft)}

@@ -127,14 +127,18 @@ class KeySearch:
         """Where the most promising starts lead."""
         pool, tops = self.pool, self._gathered(outcomes)
         chosen = list(dict.fromkeys(tops))[: tuning.MOST_POLISHED]
-        return [
-            pool.climb(self.problem, top)
-            for top in tops
-            if top in chosen
-            and pool.best
-            and top.cost < pool.best.cost + tuning.WORTH_POLISHING
-            and not self.clock.expired
-        ]
+        # In a list of names, a key that is nearly right reads no better than nonsense.
+        stubborn = self.rounds > LATE and len(self.cipher) < tuning.SURE_LENGTH and not self.changes
+        ends = []
+        for top in tops:
+            if (
+                top in chosen
+                and pool.best
+                and top.cost < pool.best.cost + tuning.WORTH_POLISHING
+                and not self.clock.expired
+            ):
+                ends.append(pool.climb(self.problem, top, even_if_hopeless=stubborn))
+        return ends
 
     def _vote_roughly(self, tops: list[Reading]) -> None:
         """Polishing homophones is dear and their rare symbols differ, so restarts agree if most letters do."""

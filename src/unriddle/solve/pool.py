@@ -72,12 +72,13 @@ class Pool:
             if self.best is None or reading < self.best:
                 self.best = reading
 
-    def climb(self, problem: Problem, start: Reading) -> Reading:
+    def climb(self, problem: Problem, start: Reading, *, even_if_hopeless: bool = False) -> Reading:
         """Polish a reading, unless that has been done or is hopeless, and return where it leads."""
         if (start.key, start.split) not in self.polished:
-            hopeless = self.strain(start) > tuning.HOPELESS_STRAIN and len(self.cipher) > tuning.TINY
+            if self.strain(start) > tuning.HOPELESS_STRAIN and len(self.cipher) > tuning.TINY and not even_if_hopeless:
+                return start
             slack = tuning.HOMOPHONIC_SLACK if self.cipher.homophonic else 1
-            found = [start] if hopeless else self.around(problem, start, tuning.POOL_MARGIN, slack)
+            found = self.around(problem, start, tuning.POOL_MARGIN, slack)
             self.add(found)
             top = min(found)
             self.polished[start.key, start.split] = self.polished[top.key, top.split] = top
