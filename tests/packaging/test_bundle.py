@@ -46,8 +46,8 @@ def test_both_kinds_of_course_cipher(sealed, story, clean, breakpoint):
     assert sealed("./decode-cli", text, breakpoint) == (0, clean(story) + "\n", "")
 
 
-def test_a_close_call_goes_through_libtorch(sealed):
-    text = unriddle.encode("there is a letter on the table and the rest is in the jar", layout="course")
+def test_a_toss_up_goes_through_libtorch(sealed):
+    text = unriddle.encode("she told them that she had lost her hat on the van", layout="course")
     expected = unriddle.decode(text, layout="course", breakpoint=False)
     assert expected.confidence != unriddle.decode(text, layout="course", breakpoint=False, effort="fast").confidence
     assert sealed("./decode-cli", text, False) == (0, expected.plaintext + "\n", "")

@@ -110,10 +110,8 @@ def _training(parser: argparse.ArgumentParser) -> None:
     )
     add("--word-list", metavar="FILE", help="more words: one a line, then a blank and its share of running text")
     add("--minutes", type=float, metavar="M", help="train the gap network this long; by default 0, or 0.25 with --from")
-    add(
-        "--speller-minutes", type=float, metavar="M", help="the same for the speller; by default an eighth, or the same"
-    )
-    add("--reader-minutes", type=float, default=0, metavar="M", help="the same for the reader; by default 0")
+    add("--speller-minutes", type=float, metavar="M", help="and the speller; by default M/8, or M with --from")
+    add("--reader-minutes", type=float, default=0, metavar="M", help="and the reader; by default 0")
     add("--trials", type=int, default=240, metavar="N", help="ciphers to calibrate on")
 
 

@@ -91,14 +91,11 @@ def read_gaps(text: str, pack: Pack, clock: Clock) -> tuple[bytes, list[Gap]]:
         return bytes(ids)
 
     ended, marks = filled() + pack.alphabet.ids(" "), no_marks(len(clean))
+    scale = weights(pack, "gap-ngrams")[0]
 
     def reread(gap: Gap) -> None:
         if not clock.expired:
-            gap.adopt(
-                reread_slot(
-                    pack, ended, marks, gap.position, _symbols(pack), gap.chances, weights(pack, "gap-ngrams")[0]
-                )
-            )
+            gap.adopt(reread_slot(pack, ended, marks, gap.position, _symbols(pack), gap.chances, scale))
 
     spread(reread, [gap for gap in gaps if gap.alone and max(gap.chances) < 1 - tuning.REREAD_CHANCE])
     return filled(), gaps

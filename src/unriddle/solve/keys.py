@@ -58,14 +58,11 @@ class KeySearch:
 
     def _annealed(self, restart: int, sweeps: int) -> list[Keyed]:
         length, seed = len(self.cipher), (self.seed * 1_000_003 + self.rounds * 1009 + restart) % 2**64
-        # Repeated words dig deep false minima, so late rounds also try walks that are hot enough to leave them.
-        boost = (
-            tuning.LATE_HEATS[restart % len(tuning.LATE_HEATS)]
-            if self.rounds > LATE and not self.cipher.homophonic
-            else 1
-        )
-        heats = tuning.SPACED_HEATS if self.cipher.spaced else tuning.UNSPACED_HEATS
-        hot, cold = (boost * heat * length / self.cipher.symbols for heat in heats)
+        scale = length / self.cipher.symbols
+        if self.rounds > LATE and not self.cipher.homophonic:
+            # Repeated words dig deep false minima, so some walks are made hot enough to leave them.
+            scale *= tuning.LATE_HEATS[restart % len(tuning.LATE_HEATS)]
+        hot, cold = (scale * heat for heat in (tuning.SPACED_HEATS if self.cipher.spaced else tuning.UNSPACED_HEATS))
         return [(anneal(self.problem, self.empty, length, seed, sweeps, hot, cold), length)]
 
     def glance(self) -> list[Keyed]:
@@ -131,12 +128,8 @@ class KeySearch:
         stubborn = self.rounds > LATE and len(self.cipher) < tuning.SURE_LENGTH and not self.changes
         ends = []
         for top in tops:
-            if (
-                top in chosen
-                and pool.best
-                and top.cost < pool.best.cost + tuning.WORTH_POLISHING
-                and not self.clock.expired
-            ):
+            close = pool.best is not None and top.cost < pool.best.cost + tuning.WORTH_POLISHING
+            if close and top in chosen and not self.clock.expired:
                 ends.append(pool.climb(self.problem, top, even_if_hopeless=stubborn))
         return ends
 
