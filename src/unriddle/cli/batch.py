@@ -21,7 +21,7 @@ from unriddle.text.files import recognised
 
 LONGEST_LINE = 6 * MAX_CHARACTERS + 100_000  # a character can take six to escape
 ENDLESS_LINE = 500_000_000
-WAITING_A_CORE = 32  # so that one slow record does not leave the other cores idle
+WAITING_A_CORE = 256  # so that one slow record does not leave the other cores idle
 LONG_LINE = 100_000  # one of these waits for room of its own, to bound memory
 FLAGS_ONLY = ("model", "lm")
 

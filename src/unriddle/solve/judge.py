@@ -76,13 +76,15 @@ def with_network(entry: Entry, accepts: Accepts, count: int) -> list[Candidate]:
     return [replace(each, network=cost) for each, cost in zip(found, costs, strict=True)]
 
 
-def _network_wanted(ranked: Sequence[Candidate], effort: Effort) -> bool:
+def _network_wanted(pool: Pool, ranked: Sequence[Candidate], effort: Effort) -> bool:
     """Loading it takes ten times as long as most searches, so by default it settles only toss-ups."""
     if effort == "fast" or len(ranked) < 2:
         return False
     best, second = ranked[:2]
     if effort == "deep":
         return 1 - best.chance > tuning.DEEP_DOUBT
+    if pool.cipher.homophonic:
+        return False  # some rare symbol is always a toss-up, and the network has not been seen to settle one
     return second.cost - best.cost < tuning.TOSS_UP_MARGIN and best.chance > tuning.TOSS_UP_CHANCE
 
 
@@ -94,7 +96,8 @@ def rank(entry: Entry, accepts: Accepts, options: Options, clock: Clock) -> list
         return []
     found = _ranked(found, [weights(pack, "ngrams")[0] * each.cost for each in found])
     hopeful = language_chance(pool, found[0].reading) > tuning.HOPELESS_CHANCE and not clock.expired
-    if hopeful and _network_wanted(found, options.effort) and "gap" in pack.networks and not clock.too_late_to_load:
+    at_hand = "gap" in pack.networks and not clock.too_late_to_load
+    if hopeful and at_hand and _network_wanted(pool, found, options.effort):
         clock.stage = "asking the network"
         found = with_network(entry, accepts, count)
         found = _ranked(found, [weighed(pack, "readings", (each.cost, each.network)) for each in found])
