@@ -5,6 +5,7 @@ import sys
 from ast import literal_eval
 from importlib import import_module
 from pathlib import Path
+from subprocess import CalledProcessError
 
 from unriddle import InputError, tuning
 
@@ -46,3 +47,5 @@ try:
     import_module(f"measure.{arguments.measurement}").measure(bench)
 except InputError as error:
     sys.exit(f"benchmark: {error}")
+except CalledProcessError as error:
+    sys.exit(f"benchmark: {error.stderr.decode().splitlines()[0]}")

@@ -116,6 +116,11 @@ def test_a_long_text_is_right_beyond_its_sample(layout, story, clean):
     assert [c for c in result.plaintext.lower() if c.isalpha()] == [c for c in clean(plain) if c.isalpha()]
 
 
+def test_any_amount_of_punctuation_leaves_a_layout_in_the_running(story):
+    plain = f"{story} " * 2 + "1,-" * 100_000
+    assert unriddle.decode(unriddle.encode(plain), effort="fast").plaintext == plain
+
+
 def test_threads_get_the_answers_that_one_gets(story):
     texts = [unriddle.encode(story[at : at + 70], seed=at) for at in range(0, 800, 100)]
     with ThreadPoolExecutor(4) as threads:

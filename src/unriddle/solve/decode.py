@@ -19,7 +19,7 @@ from unriddle.solve.work import Clock
 from unriddle.text import layouts
 from unriddle.text.files import tidy
 from unriddle.text.flags import BRACES
-from unriddle.text.puzzle import ONLY_IF_ASKED, Puzzle
+from unriddle.text.puzzle import Puzzle
 
 LONGEST_COMPARED, HEAD = 8000, 2500  # characters; the layout of a longer text is chosen on its head
 
@@ -32,7 +32,7 @@ def _puzzles(
     refusals: list[tuple[float, InputError]] = []
     for parser in parsers:
         puzzle = parser(text, pack.alphabet, options.homophonic)
-        if puzzle is None or (options.layout == "auto" and puzzle.overhead >= ONLY_IF_ASKED):
+        if puzzle is None or (options.layout == "auto" and puzzle.only_if_asked):
             continue
         try:
             if puzzle.cipher.homophonic and options.breakpoint:

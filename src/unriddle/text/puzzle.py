@@ -12,7 +12,6 @@ from unriddle.text.alphabet import Alphabet, CharMap, capital, small
 from unriddle.text.cipher import Cipher
 
 STRAY_COST = 5.0  # nats for each visible character that a layout leaves unexplained
-ONLY_IF_ASKED = 1e6  # an overhead that keeps a layout out of `auto`
 VISITORS = 0.2  # letters outside the alphabet that are rarer than this were not enciphered
 PICTOGRAPHS = 0.2  # and pictographs that are commoner than this were
 
@@ -51,6 +50,7 @@ class Puzzle:
     write: Callable[[Solution], tuple[str, Offsets]]  # the plaintext, and each occurrence's offset in it
     overhead: float  # nats for all that the cipher leaves out, so that layouts can be compared
     oddness: float = 0.0  # nats that the shape of the text is likely to cost on top
+    only_if_asked: bool = False  # `auto` leaves it out
 
     @cached_property
     def positions(self) -> Sequence[int]:

@@ -8,7 +8,7 @@ from typing import Literal
 from unriddle.text.alphabet import Alphabet
 from unriddle.text.cipher import MAX_HOMOPHONES, NEVER_CUT, Cipher
 from unriddle.text.marks import MAY_OPEN, is_stop
-from unriddle.text.puzzle import ONLY_IF_ASKED, Offsets, Puzzle, Solution, code, no_marks, stray_cost, to_ids
+from unriddle.text.puzzle import Offsets, Puzzle, Solution, code, no_marks, stray_cost, to_ids
 from unriddle.text.spaced import hidden_space_oddness
 from unriddle.text.unspaced import BLANK_COST, CUT_COST
 
@@ -39,6 +39,14 @@ def _ranks(names: list[str], alphabet: Alphabet) -> bytes:
     numbers = [int(name) for name in names]
     ranks = [number - (min(numbers) > 0) for number in numbers]
     return bytes(ranks) if max(ranks) < alphabet.space and len(set(ranks)) == len(ranks) else b""
+
+
+def _look_like_code(names: list[str], count: int) -> bool:
+    """The words of an ordinary cryptogram are tokens too, but they are of all lengths and seldom repeat."""
+    if all(map(str.isdecimal, names)):
+        return True
+    lengths, ink = {*map(len, names)}, {*"".join(names)}
+    return ((len(lengths) == 1 and max(lengths) <= 3) or len(ink) <= 4) and count >= max(1.5 * len(names), 8)
 
 
 def tokens(
@@ -74,10 +82,9 @@ def tokens(
     cipher = Cipher(ids, marks, len(names), span, spaces != "none", homophonic, ranks, cut_cost=cut_cost)
     overhead = TOKENS_COST * (1 + (spaces == "token")) + BLANK_COST * breaks * (not fixed)
     overhead += stray_cost(Counter("".join(gaps)), SEPARATORS + usual)
-    # The words of an ordinary cryptogram are tokens too, but they are of all lengths and seldom repeat.
-    if not all(map(str.isdecimal, names)):
-        lengths, ink = {*map(len, names)}, {*"".join(names)}
-        coded = (len(lengths) == 1 and max(lengths) <= 3) or len(ink) <= 4
-        overhead += 0 if coded and len(found) >= max(1.5 * len(names), 8) else ONLY_IF_ASKED
     oddness = hidden_space_oddness(symbols) if spaces == "token" else 0
-    return Puzzle("tokens", cipher, names, lambda: list(accumulate(map(len, parts)))[:-1:2], write, overhead, oddness)
+
+    def sources() -> list[int]:
+        return list(accumulate(map(len, parts)))[:-1:2]
+
+    return Puzzle("tokens", cipher, names, sources, write, overhead, oddness, not _look_like_code(names, len(found)))
