@@ -14,8 +14,7 @@ LENGTHS = {
 
 
 def measure(bench: Bench) -> None:
-    if "gap" in bench.pack.networks:
-        bench.solve(bench.trials("fill", 50, 1)[0], effort="deep")  # loading PyTorch is in the speed table
+    bench.load_torch()
     heading("puzzle", "length", "wrong", "exact", "time")
     for kind in bench.arguments.kind or LENGTHS:
         for length in bench.arguments.length or LENGTHS[kind]:

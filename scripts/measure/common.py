@@ -27,6 +27,10 @@ class Bench:
     def solve(self, trial: Trial, **options: object) -> Result:
         return api.run(trial.task, trial.text, Options(model=self.arguments.model, **trial.options, **options))
 
+    def load_torch(self) -> None:
+        """So that no row pays for it; that cost is in the speed table."""
+        self.solve(self.trials("fill", 50, 1)[0], effort="deep")
+
 
 def row(*cells: object) -> None:
     print("|", " | ".join(map(str, cells)), "|", flush=True)

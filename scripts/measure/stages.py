@@ -44,7 +44,7 @@ def _annealed(bench: Bench, grid: np.ndarray, by_characters: bool, trial: Trial)
 
 def measure(bench: Bench) -> None:
     trials = bench.trials("course", range(20, 210))
-    bench.solve(bench.trials("fill", 50, 1)[0], effort="deep")
+    bench.load_torch()
     heading("stage", "wrong", "exact", "time")
     for name, order in (
         ("Bigram MCMC", 2),

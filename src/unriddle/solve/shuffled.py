@@ -17,6 +17,11 @@ ACRONYM_LENGTHS = range(3, 8)
 UNREADABLE: list[Option] = [(b"", 0.0)]  # the options of a word that the pack cannot spell
 
 
+def _favouring(options: list[Option], ids: bytes, gain: float) -> list[Option]:
+    """The options with this spelling first, and cheaper by `gain`."""
+    return [(ids, -gain), *(option for option in options if option[0] != ids)]
+
+
 @dataclass
 class Stretch:
     """A run of words with, for each: its options, the number of the one taken, and the chance of each."""
@@ -39,7 +44,7 @@ class Shuffled:
         self.marks = marks_of(self.words, gaps, [not word.islower() for word in self.words])
         tails = {gap: pack.alphabet.ids(". " if is_stop(gap) else " ") for gap in set(gaps)}
         self.tails = [tails[gap] for gap in gaps[1:]]
-        self.book = Spellbook(pack, "free", beam)
+        self.book = Spellbook(pack, beam)
 
     def runs(self) -> Iterator[range]:
         start = 0
@@ -56,9 +61,7 @@ class Shuffled:
             return UNREADABLE
         if as_shown is None:
             return spellings.options
-        shown = self.book.ids(word)
-        bonus = math.log1p(as_shown * orders(word))
-        return [(shown, -bonus), *(option for option in spellings.options if option[0] != shown)]
+        return _favouring(spellings.options, self.book.ids(word), math.log1p(as_shown * orders(word)))
 
     def _initials(self, at: int) -> bytes | None:
         """The spelling of a bracketed acronym that the capitals before it give, if they are its letters."""
@@ -79,7 +82,7 @@ class Shuffled:
         known = filter(None, (self.pack.scorer.describe(ids) for ids, _ in options))
         if any(each.capital and each.cost < tuning.FAMOUS_COST for each in known):
             return options
-        return [(initials, -tuning.ACRONYM_GAIN), *(option for option in options if option[0] != initials)]
+        return _favouring(options, initials, tuning.ACRONYM_GAIN)
 
     def pieces(self, stretch: Stretch) -> list[bytes]:
         """Each word as it is taken, with the space or period after it; nothing for an unreadable one."""

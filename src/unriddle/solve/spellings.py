@@ -30,11 +30,11 @@ def orders(word: str) -> float:
 class Spellbook:
     """Remembers what it has worked out, so it serves one text."""
 
-    def __init__(self, pack: Pack, manner: Manner, beam: int) -> None:
+    def __init__(self, pack: Pack, beam: int) -> None:
         self.pack, self.width = pack, 1 if beam == 1 else beam * tuning.LETTERS_A_BEAM
         self.letter = CharMap(lambda char: pack.alphabet.fold(char)[:1] or "?")
         self.known: dict[str, Spellings | None] = {}
-        self.adopt(manner)
+        self.adopt("free")
 
     def adopt(self, manner: Manner) -> None:
         self.manner, self.head, self.tail = manner, manner in ("first", "ends"), manner in ("last", "ends")
