@@ -1,14 +1,16 @@
 """Compiles the kernels: every module that has `import cython`."""
 
 import os
+import sys
 from pathlib import Path
 
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
+CHECKED = bool(os.environ.get("UNRIDDLE_CHECKED"))  # a slow build for tests, which stops at any access out of bounds
 DIRECTIVES = {
     "language_level": 3,
-    "boundscheck": False,
+    "boundscheck": CHECKED,
     "wraparound": False,
     "initializedcheck": False,
     "cdivision": True,
@@ -16,6 +18,10 @@ DIRECTIVES = {
 }
 # Fused multiply-adds would make costs, and so close answers, differ between processors.
 FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-strict-aliasing", "-Wno-sign-compare"]
+if sys.platform == "win32":
+    FLAGS = ["/fp:precise"]
+if CHECKED:
+    FLAGS += ["-O1", "-fsanitize=address"]
 
 kernels = [
     Extension(".".join(path.with_suffix("").parts[1:]), [str(path)], extra_compile_args=FLAGS)

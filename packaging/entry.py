@@ -1,8 +1,9 @@
 """The frozen program. Its first argument, from the launcher, says which command to be."""
 
 import sys
-from importlib import import_module
 
-COMMANDS = {"decode-cli": "unriddle.cli.grader", "unriddle": "unriddle.cli.main"}
+from unriddle.cli import entry
 
-import_module(COMMANDS[sys.argv.pop(1)]).main()
+COMMANDS = {"decode-cli": entry.decode_cli, "unriddle": entry.unriddle}
+
+COMMANDS[sys.argv.pop(1)]()

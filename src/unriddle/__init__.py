@@ -1,9 +1,7 @@
 """Get scrambled text back: break substitution ciphers, unshuffle words, fill gaps."""
 
-from unriddle import course
-from unriddle.api import decode, encode, fill, shuffle, unshuffle
-from unriddle.errors import InputError
-from unriddle.solve.results import Alternative, Decoded, Filled, Result
+# The names are imported on first use, and `typing` never, so that the commands can take over Ctrl-C at once.
+TYPE_CHECKING = False
 
 __version__ = "0.2.0"
 __all__ = [
@@ -19,3 +17,21 @@ __all__ = [
     "shuffle",
     "unshuffle",
 ]
+
+if TYPE_CHECKING:
+    from unriddle import course
+    from unriddle.api import decode, encode, fill, shuffle, unshuffle
+    from unriddle.errors import InputError
+    from unriddle.solve.results import Alternative, Decoded, Filled, Result
+else:
+
+    def __getattr__(name: str) -> object:
+        from importlib import import_module
+
+        if name not in __all__:
+            raise AttributeError(f"module 'unriddle' has no attribute {name!r}")
+        modules = [import_module(f"unriddle.{module}") for module in ("api", "course", "errors", "solve.results")]
+        return next(vars(module)[name] for module in (import_module("unriddle"), *modules) if name in vars(module))
+
+    def __dir__() -> list[str]:
+        return [*__all__, "__version__"]

@@ -1,5 +1,5 @@
 """`python -m unriddle` is the `unriddle` command."""
 
-from unriddle.cli.main import main
+from unriddle.cli import entry
 
-main()
+entry.unriddle()

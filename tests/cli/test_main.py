@@ -2,14 +2,18 @@ import json
 import os
 import pty
 import random
+import shutil
 import signal
 import subprocess
 import sys
 import unicodedata
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 import unriddle
+from unriddle.text.files import to_text
 
 PLAIN = "\u201cThe café at the far corner isn\u2019t open before four,\u201d she said, so we had to eat at home."
 
@@ -21,6 +25,13 @@ def test_files_as_people_save_them(command, tmp_path, encoding):
     (tmp_path / "a.txt").write_bytes(data)
     assert command("decode", "--effort", "fast", "-f", tmp_path / "a.txt")[:2] == (0, PLAIN + "\n")
     assert command("decode", "--effort", "fast", stdin=data)[1] == PLAIN + "\n"
+
+
+@given(st.text("AB /\\>^\u25d1\u25d2\u00e9\u00c3\u00a9\u20ac\u0416\ud55c\U0001f600", min_size=1, max_size=80))
+@example("P/G XGOOM /LC EGG> WLPG G^GOM \u25d1KO>\\>Z XKO L \u25d2GGD, L>C >KEKCM D>G\u25d2 \u25d2/M.")
+@example("a" * 300_000 + "\u25d1")
+def test_valid_utf8_is_read_as_utf8_however_odd_it_looks(text):
+    assert to_text(text.encode(), "a file") == text
 
 
 @pytest.mark.parametrize(
@@ -89,6 +100,42 @@ def test_a_closed_pipe_ends_quietly(program, story):
     ) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+@pytest.mark.parametrize("closing", ["2>&-", "<&-", "<&- 2>&-", "2>/dev/full"])
+@pytest.mark.parametrize(("name", "arguments"), [("unriddle", "decode xqv"), ("decode-cli", "xqv False")])
+def test_a_closed_stream_costs_no_answer(program, name, arguments, closing):
+    done = subprocess.run(f"'{program(name)}' {arguments} {closing}", shell=True, capture_output=True)
+    assert (done.returncode, len(done.stdout)) == (0, 4)
+
+
+def test_a_closed_output_is_named(program):
+    done = subprocess.run(f"'{program()}' decode Uryyb >&-", shell=True, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (1, "unriddle: standard output is closed\n")
+
+
+@pytest.mark.parametrize("entry", ["unriddle", "decode_cli"])
+def test_ctrl_c_during_start_up_is_quiet(entry):
+    code = f"""
+import signal, sys
+sys.modules.pop("typing", None)
+sys.addaudithook(lambda event, facts: event == "import" and facts[0] == "typing" and signal.raise_signal(signal.SIGINT))
+sys.argv = ["", "decode", "abc"]
+from unriddle.cli import entry
+assert [name for name in sys.modules if name.startswith("unriddle.")] == ["unriddle.cli", "unriddle.cli.entry"]
+entry.{entry}()
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (130, b"", b"")
+
+
+@pytest.mark.parametrize("arguments", [["decode", "Uryyb"], ["train", "story.txt", "--out", "pack"]])
+def test_nothing_needs_what_only_unix_has(data, tmp_path, arguments):
+    shutil.copy(data / "story.txt", tmp_path)
+    code = "import os, signal, sys; del signal.SIGPIPE, os.sched_getaffinity; sys.modules['fcntl'] = None"
+    code += "; from unriddle.cli import entry; entry.unriddle()"
+    done = subprocess.run([sys.executable, "-c", code, *arguments], cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stderr
 
 
 def on_terminal(arguments, interrupt_at=None):

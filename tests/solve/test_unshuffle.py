@@ -33,6 +33,15 @@ def test_context_capitals_and_contractions(plain, keep):
     assert unriddle.unshuffle(unriddle.shuffle(plain, keep=keep)).plaintext == plain
 
 
+@pytest.mark.parametrize("apostrophe", "'\u2019\u02bc\u2018`\u00b4")
+def test_any_apostrophe_stays_between_its_letters(apostrophe):
+    plain = "I don't know what it's for.".replace("'", apostrophe)
+    assert unriddle.unshuffle(unriddle.shuffle(plain)).plaintext == plain
+    assert unriddle.decode(unriddle.encode(f"{plain} I really can't tell you.")).plaintext.startswith(plain[:7])
+    moved = f"I tdo{apostrophe}n wnok whta s{apostrophe}it ofr."
+    assert unriddle.unshuffle(moved).plaintext.split()[2:4] == ["know", "what"]
+
+
 def test_fixed_ends_are_noticed_and_used(paragraph):
     plain = f"{paragraph} Dorvak saw Kelm."
     assert unriddle.unshuffle(unriddle.shuffle(plain, keep="ends")).plaintext.endswith(("Kelm.", "Klem."))

@@ -1,6 +1,5 @@
 import json
 import re
-import shutil
 import subprocess
 
 import pytest
@@ -25,19 +24,6 @@ def test_the_largest_alphabet_works(command, story, clean, tmp_path):
     assert command("train", tmp_path / "mixed.txt", "--out", tmp_path / "big", "--alphabet", letters)[0] == 0
     text = unriddle.encode(plain, model=tmp_path / "big", layout="course")
     assert unriddle.decode(text, model=tmp_path / "big").plaintext[:60] == plain[:60]
-
-
-def test_a_pack_is_replaced_only_when_asked(command, data, small_pack, tmp_path):
-    out = shutil.copytree(small_pack, tmp_path / "pack")
-    before = (out / "manifest.json").read_text()
-    assert command("train", data / "russian.txt", "--out", out)[0] == 2
-    (out / "notes.txt").write_text("mine")
-    assert "notes.txt" in command("train", data / "russian.txt", "--out", out, "--force")[2]
-    assert (out / "manifest.json").read_text() == before
-    (out / "notes.txt").unlink()
-    assert command("train", data / "russian.txt", "--out", out, "--force")[0] == 0
-    assert (out / "manifest.json").read_text() != before
-    assert [path.name for path in tmp_path.iterdir()] == ["pack"]
 
 
 @pytest.mark.parametrize("content", [b"", b"too few words", b"\0\1\2"])

@@ -27,10 +27,29 @@ def test_wikitext_is_read_as_prose(tmp_path, clean):
     assert clean(read(tmp_path, dump)) == "the well known boats crew didnt row miles."
 
 
-def test_gutenberg_licences_are_left_out(tmp_path, clean):
-    mark = "*** {} OF THE PROJECT GUTENBERG EBOOK X ***"
-    book = f"Header\n{mark.format('START')}\nThe body.\n{mark.format('END')}\nTerms\n"
-    assert clean(read(tmp_path, 2 * book.encode())) == "the body. the body."
+MARK = "*** {} OF THE PROJECT GUTENBERG EBOOK X ***"
+HEADER = f"The Project Gutenberg eBook of X\n\nTitle: X\n{MARK.format('START')}\n"
+TERMS = MARK.format("END") + "\n" + "Terms of use.\n" * 1000
+
+
+@pytest.mark.parametrize("block", [corpus.BLOCK, 70, 5000])
+@pytest.mark.parametrize("last", ["subscribe to hear\nabout new eBooks.\n", "*** END: FULL LICENSE ***\n"])
+def test_only_gutenbergs_header_and_licence_are_left_out(tmp_path, clean, monkeypatch, block, last):
+    monkeypatch.setattr(corpus, "BLOCK", block)
+    book = f"{HEADER}The body.\n{TERMS}{last}"
+    text = f"Before.\n{book}Between.\n{book}" + "After.\n" * 9000
+    assert clean(read(tmp_path, text.encode())) == "before. the body. between. the body." + " after." * 9000
+
+
+def test_prose_beside_a_bare_gutenberg_mark_stays(tmp_path, clean):
+    text = f"I like Project Gutenberg.\n{MARK.format('START')}\nThe body.\n{MARK.format('END')}\nAfter.\n"
+    assert clean(read(tmp_path, text.encode())) == "i like project gutenberg. the body. after."
+
+
+def test_an_encoding_that_shows_late_is_read(tmp_path, monkeypatch):
+    monkeypatch.setattr(corpus, "BLOCK", 50)
+    text = "Only plain letters here.\n" * 9 + "Die Fähre kam später.\n"
+    assert read(tmp_path, text.encode("cp1252")) == text
 
 
 @pytest.mark.parametrize(

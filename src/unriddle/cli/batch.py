@@ -1,6 +1,5 @@
 """`unriddle batch`: JSON Lines in and out, in order, each answered as soon as it and those before it are done."""
 
-import io
 import json
 import math
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ from unriddle.errors import InputError
 from unriddle.lm.pack import open_pack
 from unriddle.solve.options import MAX_CHARACTERS, Options
 from unriddle.solve.work import cores, work_alone
-from unriddle.text.files import recognised
+from unriddle.text.files import decoded_line, line_reader
 
 LONGEST_LINE = 6 * MAX_CHARACTERS + 100_000  # a character can take six to escape
 ENDLESS_LINE = 500_000_000
@@ -31,7 +30,7 @@ _KEYS = {field.name for field in fields(Options)}
 def _lines(path: str | None) -> Iterator[tuple[int, str]]:
     """The numbered lines that are not blank. One that reaches the limit is cut there, and the rest of it skipped."""
     with opened(path) as raw:
-        text = io.TextIOWrapper(raw, json.detect_encoding(raw.peek(4)[:4]), errors="surrogateescape")
+        text = line_reader(raw)
         for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE), ""), 1):
             if len(line) == LONGEST_LINE or not line.isspace():
                 yield number, line
@@ -51,8 +50,7 @@ def _finite(number: str) -> float:
 def _request(number: int, line: str) -> dict[str, Any]:
     if len(line) == LONGEST_LINE:
         raise InputError(f"line {number} is longer than the limit of {LONGEST_LINE:,} characters")
-    if not line.isascii():
-        line = str(recognised(line.encode(errors="surrogateescape"), f"line {number}"))
+    line = decoded_line(line, f"line {number}")
     try:
         request = json.loads(line, parse_constant=_finite, parse_float=_finite)
     except (ValueError, RecursionError) as error:

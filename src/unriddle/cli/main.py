@@ -10,7 +10,8 @@ from typing import NoReturn
 
 from unriddle import api
 from unriddle.cli.arguments import parse
-from unriddle.cli.process import INTERRUPTED, answer, read_text, run_and_exit, say
+from unriddle.cli.entry import INTERRUPTED
+from unriddle.cli.process import answer, read_text, run_and_exit, say
 from unriddle.cli.progress import progress
 from unriddle.solve.options import Options
 from unriddle.solve.results import SURE, Decoded

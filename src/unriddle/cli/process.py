@@ -1,19 +1,21 @@
 """How a command meets the process around it: its streams, signals and exit status."""
 
+import errno
 import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import BufferedReader
 from typing import NoReturn
 
+from unriddle.cli.entry import INTERRUPTED
 from unriddle.errors import InputError
 from unriddle.solve.options import MAX_CHARACTERS
-from unriddle.text.files import recognised
+from unriddle.text.files import to_text
 
 MAX_BYTES = 4 * MAX_CHARACTERS + 4
-INTERRUPTED = 130
+PIPE_CLOSED = 141  # what a shell reports for any program whose reader has left
 
 # Control characters, and those that reorder a line, as the signs that Unicode has for them.
 _HARMLESS = {code: 0x2400 + code for code in range(32) if chr(code) not in "\t\n"} | dict.fromkeys(
@@ -27,8 +29,9 @@ def harmless(text: str) -> str:
 
 
 def say(message: str) -> None:
-    """One line on standard error."""
-    print(harmless(message).replace("\n", " "), file=sys.stderr)
+    """One line on standard error. An answer is not lost for want of somewhere to say more."""
+    with suppress(OSError):
+        print(harmless(message).replace("\n", " "), file=sys.stderr)
 
 
 def answer(text: str) -> None:
@@ -63,17 +66,28 @@ def read_text(argument: str | None, path: str | None) -> str:
             data = file.read(MAX_BYTES + 1)
         if len(data) > MAX_BYTES:
             raise InputError(f"{name} is longer than the limit of {MAX_CHARACTERS:,} characters")
-        argument = without_line_end(str(recognised(data, name)))
+        argument = without_line_end(to_text(data, name))
     if not argument.strip():
         raise InputError(f"{name} is empty")
     return argument
 
 
+def _replace_closed_streams() -> None:
+    """Otherwise the next file to be opened would take a closed stream's number, and get what was meant for that."""
+    while (number := os.open(os.devnull, os.O_RDWR)) <= 2:
+        pass
+    os.close(number)
+    sys.stderr = sys.stderr or open(2, "w", encoding="utf-8")  # noqa: SIM115
+    if sys.stdout is None:
+        raise OSError(errno.EBADF, "standard output is closed")
+
+
 def run_and_exit(name: str, command: Callable[[], int]) -> NoReturn:
     """Run a command, turn whatever it raises into one line, and leave without the slow teardown of PyTorch."""
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     status = 1
     try:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        _replace_closed_streams()
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
         try:
             status = command()
@@ -85,6 +99,8 @@ def run_and_exit(name: str, command: Callable[[], int]) -> NoReturn:
         status = 2
     except KeyboardInterrupt:
         status = INTERRUPTED
+    except BrokenPipeError:
+        status = PIPE_CLOSED
     except Exception as error:
         say(f"{name}: {getattr(error, 'strerror', None) or repr(error)}")
         status = 1

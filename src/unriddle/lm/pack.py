@@ -23,6 +23,9 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 SCORER_TABLES = ("characters", "spelling", "lexicon", "grams", "groups")
 READER_TABLES = ("reader-words", "reader-input", "reader-recurrent", "reader-output")
+TABLES = (*SCORER_TABLES, *READER_TABLES, "anagram-words", "anagram-starts", "spaced-grid", "unspaced-grid")
+NETWORKS = ("gap", "speller", "reader")
+FILES = frozenset([MANIFEST, "gap.safetensors", "speller.safetensors", *(f"{name}.npy" for name in TABLES)])
 
 
 def _finite(text: str) -> float:

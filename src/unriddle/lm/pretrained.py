@@ -4,12 +4,23 @@ import os
 import threading
 from collections.abc import Sequence
 from functools import lru_cache
+from pathlib import Path
 
 from unriddle.errors import InputError
 
 LONGEST = 512  # tokens
+DATA_FILES = ["*.json", "*.model", "*.safetensors", "*.txt"]
 
 _lock = threading.Lock()
+
+
+def _folder(name: str) -> str:
+    """Fetch data only, and here: given a name, transformers would ask the hub to convert weights of other kinds."""
+    if Path(name).is_dir():
+        return name
+    import huggingface_hub
+
+    return str(huggingface_hub.snapshot_download(name, allow_patterns=DATA_FILES, ignore_patterns=["*/*"]))
 
 
 class Pretrained:
@@ -24,8 +35,9 @@ class Pretrained:
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
         try:
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(name)
-            self.model = transformers.AutoModelForCausalLM.from_pretrained(name, use_safetensors=True)
+            folder, safely = _folder(name), {"local_files_only": True, "trust_remote_code": False}
+            self.model = transformers.AutoModelForCausalLM.from_pretrained(folder, use_safetensors=True, **safely)
+            self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
         except Exception as error:  # the hub's client and each kind of model have their own
             raise InputError(f"--lm cannot load {name!r}: {str(error).strip().partition(chr(10))[0]}") from error
         self.model.to(torch.float32).eval()

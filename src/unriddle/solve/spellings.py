@@ -10,7 +10,7 @@ from unriddle import tuning
 from unriddle.lm.pack import Pack
 from unriddle.search.arrange import LONGEST, arrangements
 from unriddle.search.lattice import Option
-from unriddle.text.alphabet import APOSTROPHES, CharMap, small
+from unriddle.text.alphabet import APOSTROPHES, CharMap, is_alphabetic, small
 
 Manner = Literal["free", "first", "last", "ends", "some", "none"]  # which letters, or words, were left in place
 
@@ -107,7 +107,7 @@ class Spellbook:
     def spellings(self, word: str) -> Spellings | None:
         """None for a word in a script that the pack lacks, or too long to be one."""
         if word not in self.known:
-            same = word if self.head or self.tail or not word.isalpha() else "".join(sorted(word))
+            same = word if self.head or self.tail or not is_alphabetic(word) else "".join(sorted(word))
             if same not in self.known:
                 self.known[same] = self._spellings(same)
             self.known[word] = self.known[same]

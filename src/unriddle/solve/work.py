@@ -5,8 +5,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -15,7 +16,7 @@ Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 IMPORT_SECONDS = 2.0
-CGROUPS = Path("/sys/fs/cgroup")
+CGROUPS, OWN_CGROUPS = Path("/sys/fs/cgroup"), Path("/proc/self/cgroup")
 
 _thread = threading.local()
 
@@ -40,17 +41,27 @@ class Clock:
         return time.monotonic() + IMPORT_SECONDS * ("torch" not in sys.modules) > self.deadline
 
 
+def _control_groups() -> Iterator[Path]:
+    """The folders of this process's control groups and of all above them, any of which may set a quota."""
+    try:
+        entries = [line.split(":", 2) for line in OWN_CGROUPS.read_text().splitlines()]
+    except OSError:
+        return
+    for _, controllers, path in entries:
+        if not controllers or "cpu" in controllers.split(","):
+            own = Path(path.lstrip("/"))
+            yield from (CGROUPS / ("cpu" if controllers else "") / folder for folder in (own, *own.parents))
+
+
 @cache
 def cores() -> int:
-    """The cores that this process may use: those it is bound to, or fewer under a container's quota."""
+    """The cores that this process may use: those it is bound to, or fewer under a quota."""
     count = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    for names in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
-        try:
-            quota, period = map(int, " ".join((CGROUPS / name).read_text() for name in names).split())
-        except (OSError, ValueError):
-            continue
-        if quota > 0:
-            count = min(count, math.ceil(quota / period))
+    for folder in _control_groups():
+        for names in (["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"]):
+            with suppress(OSError, ValueError):
+                quota, period = map(int, " ".join((folder / name).read_text() for name in names).split())
+                count = min(count, math.ceil(quota / period)) if quota > 0 else count
     return count
 
 

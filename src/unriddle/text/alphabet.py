@@ -32,6 +32,11 @@ def is_accent(char: str) -> bool:
     return unicodedata.category(char)[0] == "M"
 
 
+def is_alphabetic(text: str) -> bool:
+    """`str.isalpha`, except that Unicode counts one of the apostrophes as a letter."""
+    return text.isalpha() and "\u02bc" not in text
+
+
 def unaccented(char: str) -> str:
     """The small letters that are left of a character without its accents."""
     bare = "".join(part for part in unicodedata.normalize("NFKD", char).lower() if not is_accent(part))

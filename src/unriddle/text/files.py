@@ -1,26 +1,47 @@
 """Bytes to text, and text to one spelling of each character."""
 
+import io
+import json
 import unicodedata
 from bisect import bisect_right
-from typing import TYPE_CHECKING
 
 from unriddle.errors import InputError
 
-if TYPE_CHECKING:
-    from charset_normalizer import CharsetMatch
-
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # free detection misreads ciphertext
 _STYLES = dict.fromkeys(map(ord, "\ufe0e\ufe0f"))
 
 
-def recognised(data: bytes, name: str) -> "CharsetMatch":
-    """The encoding and the text of `data`; `name` says where it came from if it has none."""
-    from charset_normalizer import from_bytes
+def not_text(name: str) -> InputError:
+    return InputError(f"{name} is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252")
 
-    match = from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0, preemptive_behaviour=False).best()
-    if match is None or "\0" in str(match):
-        raise InputError(f"{name} is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252")
-    return match
+
+def to_text(data: bytes, name: str) -> str:
+    """Text by its byte-order mark, else as UTF-8 if it is valid, else as Windows-1252. `name` says where it is from."""
+    try:
+        if data.isascii():  # spares most commands an import that takes longer than their search
+            text = data.decode()
+        else:
+            from ftfy import guess_bytes
+
+            text = guess_bytes(data)[0]
+        if "\0" not in text:
+            return text.removeprefix("\ufeff")
+    except UnicodeDecodeError:
+        pass
+    raise not_text(name)
+
+
+def line_reader(stream: io.BufferedReader) -> io.TextIOWrapper:
+    """A stream of any length, split at line ends. Each line that it gives must go through `decoded_line`."""
+    return io.TextIOWrapper(stream, json.detect_encoding(stream.peek(4)[:4]), errors="surrogateescape")
+
+
+def decoded_line(line: str, name: str) -> str:
+    """A line from `line_reader`, with the bytes that were not UTF-8 read as `to_text` reads them."""
+    try:
+        line.encode()
+    except UnicodeEncodeError:
+        return to_text(line.encode(errors="surrogateescape"), name)
+    return line
 
 
 def tidy(text: str) -> str:

@@ -14,7 +14,7 @@ PLACE_SHIFT = 8  # from this bit on: how many letters follow the apostrophe
 MAX_PLACE = 15
 
 LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
-LETTERS = r"[^\W\d_]+"
+LETTERS = rf"[^\W\d_{APOSTROPHES}]+"
 WORD = re.compile(f"({LETTERS}(?:[{APOSTROPHES}]{LETTERS})*)")
 
 _PAUSES = frozenset(PAUSES)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, compress, count
 
-from unriddle.text.alphabet import Alphabet, CharMap, capital, small
+from unriddle.text.alphabet import Alphabet, CharMap, capital, is_alphabetic, small
 from unriddle.text.cipher import Cipher
 
 STRAY_COST = 5.0  # nats for each visible character that a layout leaves unexplained
@@ -80,7 +80,7 @@ def offsets_of(text: str, chars: Iterable[str]) -> Sequence[int]:
 
 def cipher_letters(census: Counter[str], alphabet: Alphabet) -> dict[str, str]:
     """The characters that stand for letters, in order of appearance, each with its symbol's name."""
-    letters = [char for char in census if char.isalpha()]
+    letters = [char for char in census if is_alphabetic(char)]
     visitors = [char for char in letters if small(char) not in alphabet.letters]
     share = sum(census[char] for char in visitors) / max(sum(census[char] for char in letters), 1)
     fits = len({*map(small, letters)}) <= alphabet.space and len(visitors) > 2

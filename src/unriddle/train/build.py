@@ -15,7 +15,7 @@ from unriddle.text.files import tidy
 from unriddle.text.marks import WORD
 from unriddle.train import calibration, corpus, counts
 from unriddle.train.census import Census, take_census
-from unriddle.train.workshop import workshop
+from unriddle.train.staging import staging
 from unriddle.train.writer import Draft
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def _sparing(blocks: Iterable[str], held_out: list[str], report: Report) -> Iter
 
 
 def _add_networks(
-    draft: Draft, recipe: Recipe, base: Pack | None, censuses: tuple[Census, Census], bench: Path, report: Report
+    draft: Draft, recipe: Recipe, base: Pack | None, censuses: tuple[Census, Census], checkpoints: Path, report: Report
 ) -> None:
     for kind, minutes in recipe.minutes.items():
         inherited = base if base and kind in base.networks else None
@@ -99,7 +99,7 @@ def _add_networks(
             report(_standing(kind, vars(standing), censuses[0] is not censuses[1]), standing.seconds / 60 / minutes)
 
         report(f"training the {kind} network", 0)
-        checkpoint = bench / f"{kind}.pt"
+        checkpoint = checkpoints / f"{kind}.pt"
         train_network(kind, draft, *censuses, base=inherited, seconds=60 * minutes, checkpoint=checkpoint, report=tell)
 
 
@@ -115,7 +115,7 @@ def build(recipe: Recipe, out: Path, *, replace: bool, report: Report) -> list[s
     """Make a pack at `out`, and return a summary of it."""
     installed = recipe.base == "en" and not Path("en").exists()
     base = None if recipe.base is None else open_pack(None if installed else recipe.base)
-    with workshop(out, recipe.job(), replace) as (bench, folder):
+    with staging(out, recipe.job(), replace) as (checkpoints, folder):
         if base:
             alphabet = base.alphabet
         else:
@@ -143,7 +143,7 @@ def build(recipe: Recipe, out: Path, *, replace: bool, report: Report) -> list[s
 
         spared = take_census(held_out, alphabet, {})
         tests = spared if len(spared.stream) > FEWEST_WORDS / 4 else None
-        _add_networks(draft, recipe, base, (census, tests or census), bench, report)
+        _add_networks(draft, recipe, base, (census, tests or census), checkpoints, report)
         draft.save()
         if base:
             draft.manifest |= {"typical_cost": base.typical_cost, "weights": base.weights}

@@ -1,7 +1,6 @@
 """Reading corpus files, plain or compressed, as they are published."""
 
 import bz2
-import codecs
 import gzip
 import lzma
 import re
@@ -13,18 +12,15 @@ from pathlib import Path
 from typing import Any
 
 from unriddle.errors import InputError
-from unriddle.text.alphabet import MAX_LETTERS, Alphabet, small, unaccented
-from unriddle.text.files import recognised
+from unriddle.text.alphabet import MAX_LETTERS, Alphabet, is_alphabetic, small, unaccented
+from unriddle.text.files import decoded_line, line_reader, not_text
+from unriddle.train.gutenberg import without_boilerplate
 
 BLOCK = 1 << 22
 RAREST_LETTER = 2e-5  # a rarer letter is a visitor from another language
 RAREST_ACCENT = 2e-4
 
 _OPENERS: dict[str, Callable[..., Any]] = {".xz": lzma.open, ".gz": gzip.open, ".bz2": bz2.open}
-_GUTENBERG_START = re.compile(r"^\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG.*$", re.MULTILINE | re.IGNORECASE)
-_GUTENBERG_END = re.compile(
-    r"^(?:\*\*\* ?END OF TH(?:E|IS) |End of (?:the )?)PROJECT GUTENBERG", re.MULTILINE | re.IGNORECASE
-)
 _WIKITEXT = [
     (re.compile(r"^ ?(?:= )+.*(?: =)+ ?$", re.MULTILINE), ""),
     (re.compile(r" @([-,.])@ "), r"\1"),
@@ -37,35 +33,20 @@ def _decoded(path: Path) -> Iterator[str]:
     """Blocks of whole lines, so that a file of any size is read in constant memory."""
     opener = _OPENERS.get(path.suffix.lower(), open)
     try:
-        with opener(path, "rb") as raw:
-            head = raw.read(BLOCK)
-        if len(head) == BLOCK:  # end on a whole character; in UTF-16 a line feed is followed by a zero
-            head = head[: head.rfind(b"\n") + 1 + head.startswith(codecs.BOM_UTF16_LE)] or head
-        with opener(path, "rt", encoding=recognised(head, str(path)).encoding) as file:
+        with opener(path, "rb") as raw, line_reader(raw) as file:
             while block := file.read(BLOCK):
-                yield (block + file.readline(BLOCK)).removeprefix("\ufeff")
+                lines = (block + file.readline(BLOCK)).splitlines(keepends=True)
+                if "\0" in block:
+                    raise not_text(str(path))
+                yield "".join([decoded_line(line, str(path)) for line in lines])
     except (OSError, EOFError, UnicodeError, lzma.LZMAError, zlib.error) as error:
         raise InputError(f"cannot read {path}: {getattr(error, 'strerror', None) or error}") from error
-
-
-def _without_licence(block: str) -> tuple[str, bool]:
-    """The body of each Project Gutenberg book in a block, and whether the block ends in a licence."""
-    pieces = _GUTENBERG_START.split(block)
-    if len(pieces) > 1 and not _GUTENBERG_END.search(pieces[0]):
-        del pieces[0]
-    bodies = [_GUTENBERG_END.split(piece)[0] for piece in pieces]
-    return "\n".join(bodies), len(bodies[-1]) < len(pieces[-1])
 
 
 def blocks(paths: Iterable[Path]) -> Iterator[str]:
     """The prose of these files, a few megabytes at a time."""
     for path in paths:
-        in_licence = False
-        for block in _decoded(path):
-            if in_licence and not _GUTENBERG_START.search(block):
-                continue
-            if "GUTENBERG" in block or "Project Gutenberg" in block:
-                block, in_licence = _without_licence(block)
+        for block in without_boilerplate(_decoded(path)):
             if "@ " in block or "<unk>" in block or " = \n" in block:
                 for pattern, replacement in _WIKITEXT:
                     block = pattern.sub(replacement, block)
@@ -79,7 +60,7 @@ def find_alphabet(paths: Sequence[Path], keep_accents: bool) -> Alphabet:
         seen.update(next(blocks([path]), ""))
     letters: Counter[str] = Counter()
     for char, count in seen.items():
-        if char.isalpha():
+        if is_alphabetic(char):
             letters[small(char)] += count
     total = letters.total()
     for char, count in list(letters.items()):

@@ -1,5 +1,6 @@
 """The training loop of every network: it keeps to a time budget and resumes from its checkpoint."""
 
+import io
 import time
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
@@ -94,7 +95,8 @@ def fit(
             optimizer.step()
             spent += time.monotonic() - started
         state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "seconds": spent, "steps": steps}
-        torch.save(state, checkpoint.with_suffix(".new"))
+        torch.save(state, data := io.BytesIO())  # PyTorch would not say that the disk is full
+        checkpoint.with_suffix(".new").write_bytes(data.getbuffer())
         checkpoint.with_suffix(".new").replace(checkpoint)
         standing = Standing(spent, steps * lesson.examples_a_step, *validate(lesson))
         report(standing)

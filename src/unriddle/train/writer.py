@@ -1,5 +1,6 @@
 """Writing a pack's files and the manifest that lists them."""
 
+import io
 import json
 from pathlib import Path
 from typing import Any
@@ -23,9 +24,9 @@ class Draft:
         self.manifest["files"][name] = {"bytes": len(data), "offset": offset, "xxh3": xxh3_64_hexdigest(data)}
 
     def add_table(self, name: str, table: NDArray[Any]) -> None:
-        path = self.folder / f"{name}.npy"
-        np.save(path, np.ascontiguousarray(table), allow_pickle=False)
-        self.add_file(path.name, path.read_bytes(), path.stat().st_size - table.nbytes)
+        data = io.BytesIO()  # NumPy would not say that the disk is full
+        np.save(data, np.ascontiguousarray(table), allow_pickle=False)
+        self.add_file(f"{name}.npy", data.getvalue(), data.tell() - table.nbytes)
 
     def add_network_of(self, pack: Pack, kind: str) -> None:
         """Take a network from another pack as it is."""
