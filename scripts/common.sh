@@ -34,12 +34,17 @@ environment() {
         pip_with_torch "$venv/bin/pip" install --quiet -r "$root/build/$group.txt" || die "pip failed"
         touch "$venv/$group.done"
     done
-    if stale kernels "$root/setup.py" "$root/pyproject.toml" "$root/src/unriddle/search" "$root/src/unriddle/lm" \
+    if stale kernels "$root/setup.py" "$root/pyproject.toml" "$root/src/unriddle/kernels" "$root/src/unriddle/lm" \
+        "$root/src/unriddle/neural/word_lstm.py" \
         \( -name '*.py' -o -name '*.pxd' -o -name '*.toml' \); then
         echo "Compiling the kernels" >&2
         "$venv/bin/pip" install --quiet --no-deps --no-build-isolation --editable "$root" >&2 ||
             die "cannot compile the kernels, which needs a C compiler and Python's headers"
         touch "$venv/kernels.done"
+    fi
+    # Compiling the source at every start, where Python is told not to keep its bytecode, takes as long as a search.
+    if stale bytecode "$root/src" -name '*.py'; then
+        "$venv/bin/python" -m compileall -q "$root/src" >&2 && touch "$venv/bytecode.done"
     fi
     PATH=$venv/bin:$PATH
 }

@@ -26,6 +26,11 @@ def story():
 
 
 @pytest.fixture(scope="session")
+def prose():
+    return (DATA / "prose.txt").read_text(encoding="utf-8")
+
+
+@pytest.fixture(scope="session")
 def paragraph(story):
     return story.split("\n")[0]
 

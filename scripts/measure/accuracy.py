@@ -14,7 +14,6 @@ LENGTHS = {
 
 
 def measure(bench: Bench) -> None:
-    bench.load_torch()
     heading("puzzle", "length", "wrong", "exact", "time")
     for kind in bench.arguments.kind or LENGTHS:
         for length in bench.arguments.length or LENGTHS[kind]:

@@ -4,7 +4,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from measure.common import Bench, heading, row
-from unriddle.solve.work import spread
+from unriddle.parallel import parallel_map
 from unriddle.train.calibration import CIPHERS
 
 EDGES = (0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.99, 1.01)
@@ -13,7 +13,8 @@ EDGES = (0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.99, 1.01)
 def measure(bench: Bench) -> None:
     trials = [trial for kind, lengths in CIPHERS for trial in bench.trials(kind, range(*lengths))]
     verdicts = [
-        (r.confidence, not t.mistakes(r.plaintext)) for t, r in zip(trials, spread(bench.solve, trials), strict=True)
+        (r.confidence, not t.mistakes(r.plaintext))
+        for t, r in zip(trials, parallel_map(bench.solve, trials), strict=True)
     ]
     heading("confidence", "answers", "mean confidence", "right")
     points = []

@@ -9,8 +9,9 @@ from pathlib import Path
 
 from unriddle import Result, api
 from unriddle.lm.pack import open_pack
-from unriddle.solve.options import Options
+from unriddle.options import Options
 from unriddle.train import corpus
+from unriddle.train.calibration import KINDS
 from unriddle.train.trials import Source, Trial
 
 
@@ -22,10 +23,12 @@ class Bench:
     def trials(self, kind: str, lengths: int | range, count: int | None = None) -> list[Trial]:
         source = Source(self.texts, self.pack.alphabet, self.arguments.seed)
         choices = [lengths] if isinstance(lengths, int) else lengths
-        return [source.trial(kind, source.rng.choice(choices)) for _ in range(count or self.arguments.cases)]
+        return [KINDS[kind](source, source.rng.choice(choices)) for _ in range(count or self.arguments.cases)]
 
     def solve(self, trial: Trial, **options: object) -> Result:
-        return api.run(trial.task, trial.text, Options(model=self.arguments.model, **trial.options, **options))
+        return api.run(
+            api.JOBS[trial.task], trial.text, Options(model=self.arguments.model, **trial.options, **options)
+        )
 
     def load_torch(self) -> None:
         """So that no row pays for it; that cost is in the speed table."""

@@ -3,12 +3,13 @@
 import re
 
 from measure.common import Bench, heading, row, scores
-from unriddle.lm.neural import spell
-from unriddle.search.arrange import arrangements
+from unriddle.kernels.arrange import arrangements
+from unriddle.kernels.deadline import Deadline
+from unriddle.neural.inference import spell
 
 CASCADES = {
     "Greedy (`--beam 1`)": {"beam": 1},
-    "N-grams and the reader (default)": {},
+    "N-grams and the word LSTM (default)": {},
     "With the speller (`--effort deep`)": {"effort": "deep"},
 }
 
@@ -23,7 +24,7 @@ def measure(bench: Bench) -> None:
                 unlisted.append((before, word))
     jobs = [(before, word[:1], bytes(sorted(word[1:]))) for before, word in unlisted]
     spelt = {
-        "Spelling n-grams": [arrangements(pack.scorer, first, rest, b"", 120) for _, first, rest in jobs],
+        "Spelling n-grams": [arrangements(pack.scorer, first, rest, b"", 120, Deadline()) for _, first, rest in jobs],
         "Speller, greedy": spell(pack, jobs, 1),
         "Speller, beam of 12": spell(pack, jobs, 12),
     }

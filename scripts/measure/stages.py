@@ -6,11 +6,12 @@ import numpy as np
 
 from measure.common import Bench, heading, row, scores
 from unriddle import tuning
+from unriddle.kernels.annealing import anneal
+from unriddle.kernels.deadline import Deadline
+from unriddle.kernels.problem import Problem
+from unriddle.kernels.transcription import decipher
+from unriddle.layouts.course import Course
 from unriddle.lm.tables import GRID_STEP, NODE_HEADER, Automaton
-from unriddle.search.annealing import anneal
-from unriddle.search.problem import Problem
-from unriddle.solve.pool import blank
-from unriddle.text.spaced import course
 from unriddle.train.characters import quantised
 from unriddle.train.trials import Trial
 
@@ -26,10 +27,13 @@ def _grid(bench: Bench, order: int) -> np.ndarray:
 
 def _annealed(bench: Bench, grid: np.ndarray, by_characters: bool, trial: Trial) -> str:
     alphabet, table = bench.pack.alphabet, bench.pack.table("characters")
-    cipher = course(trial.text, alphabet, False).cipher
-    problem, length = Problem(cipher, bench.pack.scorer, (grid.reshape(-1), len(grid), grid.ndim)), len(cipher)
-    hot, cold = (heat * length / cipher.symbols * grid.ndim / 4 for heat in tuning.SPACED_HEATS)
-    keys = [anneal(problem, 2 * blank(cipher), length, seed, SWEEPS, hot, cold) for seed in range(RESTARTS)]
+    cipher = Course(trial.text, alphabet, False, {}).cipher
+    problem, length = (
+        Problem(cipher, bench.pack.scorer, (grid.reshape(-1), len(grid), grid.ndim), Deadline()),
+        len(cipher),
+    )
+    hot, cold = (each * length / cipher.symbols * grid.ndim / 4 for each in tuning.SPACED_TEMPERATURES)
+    keys = [anneal(problem, cipher.empty_key, seed, SWEEPS, hot, cold) for seed in range(RESTARTS)]
 
     def cost(plain: bytes) -> int:
         ids = np.frombuffer(plain, np.uint8)
@@ -39,7 +43,7 @@ def _annealed(bench: Bench, grid: np.ndarray, by_characters: bool, trial: Trial)
             return int(rows[np.asarray(automaton.walk(plain)), ids].sum())
         return int(grid[tuple(ids[at : length - grid.ndim + 1 + at] for at in range(grid.ndim))].sum())
 
-    return alphabet.spell(min((problem.plain(key, length) for key in keys), key=cost))
+    return alphabet.spell(min((decipher(cipher.ids, key) for key in keys), key=cost))
 
 
 def measure(bench: Bench) -> None:
@@ -52,12 +56,10 @@ def measure(bench: Bench) -> None:
         ("Four-gram MCMC, ranked by the full character model", 4),
     ):
         row(name, *scores(trials, partial(_annealed, bench, _grid(bench, order), order == 4)))
-    reader, bench.pack.reader = bench.pack.reader, None
-    row(
-        "With the beam and the word n-grams", *scores(trials, lambda trial: bench.solve(trial, effort="fast").plaintext)
-    )
-    bench.pack.reader = reader
-    settings = {"With the reader (`--effort fast`)": {"effort": "fast"}, "With the gap network (default)": {}}
+    lstm = bench.pack.networks.pop("reader", None)
+    row("With the beam and the word n-grams", *scores(trials, lambda trial: bench.solve(trial).plaintext))
+    bench.pack.networks |= {"reader": lstm} if lstm else {}
+    settings = {"With the word LSTM (default)": {}, "With the gap network (`--effort deep`)": {"effort": "deep"}}
     if bench.arguments.lm:
         settings["With `--lm`"] = {"lm": bench.arguments.lm}
     for name, options in settings.items():

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from unriddle import course
     from unriddle.api import decode, encode, fill, shuffle, unshuffle
     from unriddle.errors import InputError
-    from unriddle.solve.results import Alternative, Decoded, Filled, Result
+    from unriddle.results import Alternative, Decoded, Filled, Result
 else:
 
     def __getattr__(name: str) -> object:
@@ -30,7 +30,7 @@ else:
 
         if name not in __all__:
             raise AttributeError(f"module 'unriddle' has no attribute {name!r}")
-        modules = [import_module(f"unriddle.{module}") for module in ("api", "course", "errors", "solve.results")]
+        modules = [import_module(f"unriddle.{module}") for module in ("api", "course", "errors", "results")]
         return next(vars(module)[name] for module in (import_module("unriddle"), *modules) if name in vars(module))
 
     def __dir__() -> list[str]:

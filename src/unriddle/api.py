@@ -1,27 +1,27 @@
 """The Python interface. Each job's module is imported when it is first called, to keep start-up short."""
 
 import random
-from collections.abc import Sequence
-from importlib import import_module
-from typing import TypedDict, Unpack, cast, get_args
+from collections.abc import Callable, Sequence
+from typing import TypedDict, TypeVar, Unpack, get_args
 
-from unriddle.solve.options import (
+from unriddle.kernels.deadline import Deadline
+from unriddle.options import (
     DEFAULT_BEAM,
     MAX_CHARACTERS,
     Effort,
     Folder,
-    Layout,
+    Keep,
+    LayoutName,
     Options,
     check_choice,
     check_text,
     check_whole,
 )
-from unriddle.solve.results import Decoded, Filled, Result
-from unriddle.solve.work import Clock
-from unriddle.text import making
+from unriddle.results import Decoded, Filled, Result
 from unriddle.text.files import tidy
 
-TASKS = ("decode", "unshuffle", "fill")
+Answer = TypeVar("Answer", bound=Result)
+Job = Callable[[str, Options, Deadline], Answer]
 
 
 class Shared(TypedDict, total=False):
@@ -35,27 +35,46 @@ class Shared(TypedDict, total=False):
     lm: Folder | None
 
 
-def load_referee(options: Options) -> None:
+def load_pretrained(options: Options) -> None:
     """Load the pretrained model now, so that a wrong name fails on every text and not just on close calls."""
     if options.lm is not None:
-        from unriddle.lm.pretrained import pretrained
+        from unriddle.neural.pretrained import pretrained
 
         pretrained(options.lm)
 
 
-def run(task: str, text: str, options: Options, clock: Clock | None = None) -> Result:
-    """Do one of the `TASKS`."""
-    check_choice("task", task, TASKS)
+def _decode(text: str, options: Options, deadline: Deadline) -> Decoded:
+    from unriddle.decipher.decode import decode
+
+    return decode(text, options, deadline)
+
+
+def _unshuffle(text: str, options: Options, deadline: Deadline) -> Result:
+    from unriddle.unshuffling.unshuffle import unshuffle
+
+    return unshuffle(text, options, deadline)
+
+
+def _fill(text: str, options: Options, deadline: Deadline) -> Filled:
+    from unriddle.filling.fill import fill
+
+    return fill(text, options, deadline)
+
+
+JOBS: dict[str, Job[Result]] = {"decode": _decode, "unshuffle": _unshuffle, "fill": _fill}
+
+
+def run(job: Job[Answer], text: str, options: Options, deadline: Deadline | None = None) -> Answer:
+    """Do one of the `JOBS`."""
     check_text(text)
-    job = getattr(import_module(f"unriddle.solve.{task}"), task)
-    load_referee(options)
-    return cast(Result, job(text, options, clock or Clock(options.time_limit)))
+    load_pretrained(options)
+    return job(text, options, deadline or Deadline(options.time_limit))
 
 
 def decode(
     text: str,
     *,
-    layout: Layout = "auto",
+    layout: LayoutName = "auto",
     breakpoint: bool | None = None,
     homophonic: bool = False,
     clues: Sequence[str] = (),
@@ -68,7 +87,7 @@ def decode(
     'Hello, world!'
     """
     options = Options(layout=layout, breakpoint=breakpoint, homophonic=homophonic, clues=clues, cribs=cribs, **shared)
-    return cast(Decoded, run("decode", text, options))
+    return run(_decode, text, options)
 
 
 def unshuffle(text: str, *, beam: int = DEFAULT_BEAM, **shared: Unpack[Shared]) -> Result:
@@ -77,7 +96,7 @@ def unshuffle(text: str, *, beam: int = DEFAULT_BEAM, **shared: Unpack[Shared]) 
     >>> unshuffle("ehT cikuq nwrob xfo").plaintext
     'The quick brown fox'
     """
-    return run("unshuffle", text, Options(beam=beam, **shared))
+    return run(_unshuffle, text, Options(beam=beam, **shared))
 
 
 def fill(text: str, **shared: Unpack[Shared]) -> Filled:
@@ -86,13 +105,13 @@ def fill(text: str, **shared: Unpack[Shared]) -> Filled:
     >>> fill("a monad is _ust a monoid in").plaintext
     'a monad is just a monoid in'
     """
-    return cast(Filled, run("fill", text, Options(**shared)))
+    return run(_fill, text, Options(**shared))
 
 
 def encode(
     text: str,
     *,
-    layout: Layout = "auto",
+    layout: LayoutName = "auto",
     breakpoint: bool | int = False,
     homophonic: bool = False,
     seed: int = 0,
@@ -102,20 +121,26 @@ def encode(
 
     The `auto` layout is `words`, or `tokens` for a homophonic cipher.
     """
+    from unriddle.decipher.families.substitution import Substitution
+    from unriddle.layouts import LAYOUTS
     from unriddle.lm.pack import open_pack
 
     check_text(text)
     Options(layout=layout, homophonic=homophonic, seed=seed, model=model)
     if not isinstance(breakpoint, bool):
         check_whole("breakpoint", breakpoint, 0, MAX_CHARACTERS)
-    chosen = layout if layout != "auto" else "tokens" if homophonic else "words"
-    return making.encode(tidy(text), open_pack(model).alphabet, random.Random(seed), chosen, breakpoint, homophonic)
+    kind = LAYOUTS.get(layout) or LAYOUTS["tokens" if homophonic else "words"]
+    return Substitution().encipher(
+        tidy(text), open_pack(model).alphabet, kind, random.Random(seed), breakpoint, homophonic
+    )
 
 
-def shuffle(text: str, *, seed: int = 0, keep: making.Keep | None = None) -> str:
+def shuffle(text: str, *, seed: int = 0, keep: Keep | None = None) -> str:
     """Shuffle the letters within each word, except the first, or the first and last, if `keep` says so."""
+    from unriddle.unshuffling import shuffling
+
     check_text(text)
     Options(seed=seed)
     if keep is not None:
-        check_choice("keep", keep, get_args(making.Keep))
-    return making.shuffle(tidy(text), random.Random(seed), keep)
+        check_choice("keep", keep, get_args(Keep))
+    return shuffling.shuffle(tidy(text), random.Random(seed), keep)

@@ -2,9 +2,9 @@
 
 import re
 
-from unriddle import api
 from unriddle.errors import InputError
-from unriddle.solve.options import check_text
+from unriddle.kernels.deadline import Deadline
+from unriddle.options import Options, check_text
 
 
 def decode(ciphertext: str, has_breakpoint: bool) -> str:
@@ -12,4 +12,7 @@ def decode(ciphertext: str, has_breakpoint: bool) -> str:
     check_text(ciphertext)
     if stray := re.search(r"[^a-z .]", ciphertext):
         raise InputError(f"{stray[0]!r} at position {stray.start()}, counting from 0, is not a-z, space or period")
-    return api.decode(ciphertext, layout="course", breakpoint=bool(has_breakpoint)).plaintext
+    from unriddle.decipher import decode as deciphering
+    from unriddle.layouts.course import StrictCourse
+
+    return deciphering.decode(ciphertext, Options(breakpoint=bool(has_breakpoint)), Deadline(), StrictCourse).plaintext

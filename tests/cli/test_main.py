@@ -82,9 +82,7 @@ def test_one_core_gives_the_same_answer(command, paragraph):
     assert alone == command(*arguments)
 
 
-@pytest.mark.parametrize(
-    "arguments", [["--help"], ["decode", "--effort", "fast", "xqv"], ["unshuffle", "--effort", "fast", "Xqvor eht"]]
-)
+@pytest.mark.parametrize("arguments", [["--help"], ["decode", "xqv"], ["unshuffle", "Xqvor eht"], ["fill", "the _at"]])
 def test_the_quick_paths_import_nothing_heavy(arguments):
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "unriddle", *arguments], capture_output=True, text=True

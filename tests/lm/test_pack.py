@@ -11,6 +11,8 @@ from hypothesis import strategies as st
 from xxhash import xxh3_64_hexdigest
 
 import unriddle
+from unriddle.lm.pack import open_pack
+from unriddle.ranking.weights import CIPHER_SCALE, EXACT, SOLVED
 
 TABLES = ["characters", "spelling", "lexicon", "grams", "groups", "spaced-grid", "anagram-words", "anagram-starts"]
 TABLES += ["reader-words", "reader-input", "reader-recurrent", "reader-output"]
@@ -40,9 +42,26 @@ def test_a_pack_trained_by_the_first_release_opens(data, tmp_path):
         for member in filter(tarfile.TarInfo.isfile, archive):
             (tmp_path / Path(member.name).name).write_bytes(archive.extractfile(member).read())
     plain = (data / "russian.txt").read_text(encoding="utf-8").split("\n")[0]
-    assert unriddle.decode(unriddle.encode(plain, model=tmp_path), model=tmp_path).plaintext == plain
+    result = unriddle.decode(unriddle.encode(plain, model=tmp_path), model=tmp_path)
+    assert (result.plaintext, result.solved) == (plain, True)
     assert unriddle.unshuffle(unriddle.shuffle(plain), model=tmp_path).plaintext == plain
     assert unriddle.fill("старый па_ом опять", model=tmp_path).plaintext == "старый паром опять"
+
+
+def test_weights_that_a_pack_has_in_rows_are_kept_and_the_rest_get_defaults(pack):
+    rows = {"ngrams": [0.5], "readings": [0.4, 0.1], "confidence": [1, 2, 3, 4, 5, 6, 7, 8], "unshuffled": [1, 2, 3]}
+    rewrite(pack, lambda manifest: (manifest.pop("calibration"), manifest.update(weights=rows)))
+    opened = open_pack(pack)
+    assert (CIPHER_SCALE.weights(opened), opened.calibration["cipher/gap"]) == (
+        {"scale": 0.5},
+        {"prior": 0.8, "opinion": 0.1},
+    )
+    assert [EXACT.weights(opened)[name] for name in ("bias", "homophonic", "strays")] == [
+        1,
+        8,
+        EXACT.defaults["strays"],
+    ]
+    assert SOLVED.weights(opened) == SOLVED.defaults
 
 
 def test_a_newer_format_is_named(pack):

@@ -60,6 +60,6 @@ def test_held_out_text_calibrates_a_pack(command, data, story, tmp_path):
         command("train", data / "story.txt", "--dev", tmp_path / "dev.txt", "--trials", 12, "--out", tmp_path / "p")[0]
         == 0
     )
-    assert {"confidence", "ngrams", "unshuffled"} <= set(
-        json.loads((tmp_path / "p/manifest.json").read_text())["weights"]
+    assert {"solved", "exact", "cipher", "unshuffled"} <= set(
+        json.loads((tmp_path / "p/manifest.json").read_text())["calibration"]
     )

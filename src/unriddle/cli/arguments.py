@@ -5,8 +5,7 @@ from typing import Any, NoReturn, get_args
 
 from unriddle import __version__
 from unriddle.errors import InputError
-from unriddle.solve.options import DEFAULT_BEAM, Effort, Layout
-from unriddle.text.making import Keep
+from unriddle.options import DEFAULT_BEAM, Effort, Keep, LayoutName
 
 COMMANDS = {
     "decode": (
@@ -34,6 +33,13 @@ class _Parser(argparse.ArgumentParser):
         raise InputError(f"{message}; see {self.prog} --help")
 
 
+class _Formatter(argparse.RawDescriptionHelpFormatter):
+    """With a fixed width: one is made for every argument, and asking the terminal takes a slow import."""
+
+    def __init__(self, prog: str) -> None:
+        super().__init__(prog, width=79)
+
+
 def _text(parser: argparse.ArgumentParser) -> None:
     source = parser.add_mutually_exclusive_group()
     source.add_argument("text", nargs="?", metavar="TEXT", help="the text; by default, standard input")
@@ -48,8 +54,13 @@ def _seed_and_model(parser: argparse.ArgumentParser) -> None:
 def _solving(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--json", action="store_true", help="print the whole result as JSON")
-    add("--top", type=int, default=1, metavar="N", help="give the N best readings")
-    add("--effort", choices=get_args(Effort), default="normal", help="fast never loads PyTorch; deep searches longer")
+    add("--top", type=int, metavar="N", help="give the N best readings, however bad")
+    add(
+        "--effort",
+        choices=get_args(Effort),
+        default="normal",
+        help="deep searches longer, and asks the networks that need PyTorch",
+    )
     add("--time-limit", type=float, metavar="SECONDS", help="stop then, with the best so far")
     add("--lm", metavar="NAME_OR_DIR", help="let a pretrained language model judge close calls")
     _seed_and_model(parser)
@@ -57,7 +68,7 @@ def _solving(parser: argparse.ArgumentParser) -> None:
 
 def _decoding(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--layout", choices=get_args(Layout), default="auto", help="what is enciphered; by default it finds out")
+    add("--layout", choices=get_args(LayoutName), default="auto", help="what is enciphered; by default it finds out")
     add(
         "--breakpoint",
         action=argparse.BooleanOptionalAction,
@@ -74,7 +85,7 @@ def _unshuffling(parser: argparse.ArgumentParser) -> None:
 
 def _encoding(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("--layout", choices=get_args(Layout), default="auto", help="by default words, or tokens if homophonic")
+    add("--layout", choices=get_args(LayoutName), default="auto", help="by default words, or tokens if homophonic")
     add("--breakpoint", action="store_true", help="change the key at a random place")
     add("--breakpoint-at", type=int, dest="breakpoint", metavar="OFFSET", help="change the key there")
     add("--homophonic", action="store_true", help="give common letters several symbols")
@@ -128,7 +139,7 @@ _SECTIONS = {
 
 def _examples(examples: list[str]) -> dict[str, Any]:
     epilog = "examples:\n" + "\n".join(f"  unriddle {example}" for example in examples)
-    return {"epilog": epilog, "formatter_class": argparse.RawDescriptionHelpFormatter, "allow_abbrev": False}
+    return {"epilog": epilog, "formatter_class": _Formatter, "allow_abbrev": False}
 
 
 def parse(arguments: list[str]) -> argparse.Namespace:

@@ -14,8 +14,8 @@ from unriddle import api
 from unriddle.cli.process import answer, opened
 from unriddle.errors import InputError
 from unriddle.lm.pack import open_pack
-from unriddle.solve.options import MAX_CHARACTERS, Options
-from unriddle.solve.work import cores, work_alone
+from unriddle.options import MAX_CHARACTERS, Options, check_choice
+from unriddle.parallel import cores, work_alone
 from unriddle.text.files import decoded_line, line_reader
 
 LONGEST_LINE = 6 * MAX_CHARACTERS + 100_000  # a character can take six to escape
@@ -71,13 +71,14 @@ def _reply(number: int, line: str, defaults: Options) -> tuple[str, bool]:
         if "text" not in request:
             raise InputError(f'line {number} has no "text"')
         task, text = request.pop("task", "decode"), request.pop("text")
+        check_choice("task", task, list(api.JOBS))
         settings = {key.replace("-", "_"): value for key, value in request.items()}
         for key in settings:
             if key in FLAGS_ONLY:
                 raise InputError(f"{key!r} is only a flag: use --{key}")
             if key not in _KEYS:
                 raise InputError(f"unknown key {key!r:.40}")
-        record |= api.run(task, text, replace(defaults, **settings)).record()
+        record |= api.run(api.JOBS[task], text, replace(defaults, **settings)).record()
     except Exception as error:  # one record never stops the batch
         record["error"] = str(error) if isinstance(error, InputError) else f"failed: {error!r}"
     return json.dumps(record, ensure_ascii=False), "error" in record
@@ -86,7 +87,7 @@ def _reply(number: int, line: str, defaults: Options) -> tuple[str, bool]:
 def serve(path: str | None, defaults: Options) -> int:
     """Answer every line. Returns the exit status."""
     open_pack(defaults.model).scorer  # noqa: B018  (a bad pack or model is one complaint, not one a record)
-    api.load_referee(defaults)
+    api.load_pretrained(defaults)
     waiting: Queue[Future[tuple[str, bool]] | Exception | None] = Queue(WAITING_A_CORE * cores())
     workers = ThreadPoolExecutor(cores())
 

@@ -11,7 +11,9 @@ from rich.text import Text
 
 from unriddle.cli.alignment import Column, aligned
 from unriddle.cli.process import harmless
-from unriddle.solve.results import SURE, Decoded, Filled, Result
+from unriddle.lm.pack import open_pack
+from unriddle.options import Options
+from unriddle.results import SURE, Decoded, Filled, Result
 
 DOUBT, QUIET, CHANGE = "bold underline yellow", "dim", "bold magenta"
 MOST_SHOWN = 1200  # characters
@@ -72,8 +74,8 @@ def _key(label: str, key: Mapping[str, str]) -> None:
     _pair((label, "means"), [Column(visible(name) + " ", visible(plain)) for name, plain in pairs])
 
 
-def _decoded(text: str, result: Decoded) -> None:
-    columns = aligned(text, result, MOST_SHOWN)
+def _decoded(text: str, result: Decoded, options: Options) -> None:
+    columns = aligned(text, result, open_pack(options.model), MOST_SHOWN)
     _pair(("cipher", "plain"), columns)
     for number, key in enumerate(result.keys, 1):
         _key("key" if len(result.keys) == 1 else f"key {number}", key)
@@ -107,12 +109,16 @@ def _alternatives(result: Result) -> None:
     console().print()
 
 
-def explain(text: str, result: Result) -> None:
+def explain(text: str, result: Result, options: Options) -> None:
     console().print()
     facts = []
     if isinstance(result, Decoded):
-        _decoded(text, result)
-        facts = [f"{result.layout} layout", *(f"the key changes at offset {at}" for at in result.breakpoints)]
+        _decoded(text, result, options)
+        facts = [
+            f"{result.layout} layout",
+            *(f"the key changes at offset {at}" for at in result.breakpoints),
+            *map(harmless, result.notes),
+        ]
     elif isinstance(result, Filled):
         _gaps(text, result)
     elif result.doubtful:

@@ -1,10 +1,9 @@
 """The `unriddle` command."""
 
 import json
-import signal
 import sys
 from argparse import Namespace
-from contextlib import nullcontext
+from collections.abc import Callable
 from dataclasses import fields
 from typing import NoReturn
 
@@ -12,30 +11,36 @@ from unriddle import api
 from unriddle.cli.arguments import parse
 from unriddle.cli.entry import INTERRUPTED
 from unriddle.cli.process import answer, read_text, run_and_exit, say
-from unriddle.cli.progress import progress
-from unriddle.solve.options import Options
-from unriddle.solve.results import SURE, Decoded
-from unriddle.solve.work import Clock
+from unriddle.cli.progress import watched
+from unriddle.kernels.deadline import Deadline
+from unriddle.options import Options
+from unriddle.results import SURE, Decoded, Result
+
+NOT_SOLVED = 3
 
 
 def _options(arguments: Namespace) -> Options:
-    return Options(
-        **{field.name: getattr(arguments, field.name) for field in fields(Options) if field.name in arguments}
-    )
+    given = {field.name: getattr(arguments, field.name, None) for field in fields(Options)}
+    return Options(**{name: value for name, value in given.items() if value is not None})
+
+
+def _warn(result: Result) -> None:
+    """In a pipe, one line if there is cause."""
+    if result.confidence < SURE:
+        layout, advice = "", "--top 3 shows others"
+        if isinstance(result, Decoded):
+            layout, advice = f" as the {result.layout} layout", "; ".join(result.notes) or advice
+        say(f"unriddle: unsure of this reading{layout} (confidence {result.confidence:.2f}); {advice}")
 
 
 def _solve(arguments: Namespace) -> int:
     options, text = _options(arguments), read_text(arguments.text, arguments.file)
-    clock, on_terminal = Clock(options.time_limit), sys.stderr.isatty()
-
-    def interrupt(*_: object) -> None:
-        """The first Ctrl-C asks for the best so far, and a second for nothing."""
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-        clock.stop()
-
-    signal.signal(signal.SIGINT, interrupt)
-    with progress(clock) if on_terminal else nullcontext():
-        result = api.run(arguments.command, text, options, clock)
+    deadline, on_terminal = Deadline(options.time_limit), sys.stderr.isatty()
+    result = watched(lambda: api.run(api.JOBS[arguments.command], text, options, deadline), deadline, on_terminal)
+    asked_anyway = arguments.json or arguments.top is not None or deadline.stopped
+    if isinstance(result, Decoded) and result.unread and not asked_anyway:
+        say(f"unriddle: not solved: {'; '.join(result.notes)} (--top 1 shows the best guess)")
+        return NOT_SOLVED
     if arguments.json:
         answer(json.dumps(result.record(), ensure_ascii=False))
     else:
@@ -43,29 +48,43 @@ def _solve(arguments: Namespace) -> int:
     if on_terminal:
         from unriddle.cli.drawing import explain
 
-        explain(text, result)
-    elif result.confidence < SURE:
-        layout = f" as the {result.layout} layout" if isinstance(result, Decoded) else ""
-        say(f"unriddle: unsure of this reading{layout} (confidence {result.confidence:.2f}); --top 3 shows others")
-    return INTERRUPTED if clock.stopped else 0
+        explain(text, result, options)
+    else:
+        _warn(result)
+    return INTERRUPTED if deadline.stopped else 0
 
 
-def _dispatch() -> int:
-    arguments = parse(sys.argv[1:])
-    if arguments.command in api.TASKS:
-        return _solve(arguments)
-    if arguments.command == "batch":
-        from unriddle.cli.batch import serve
-
-        return serve(arguments.file, _options(arguments))
-    if arguments.command == "train":
-        from unriddle.cli.training import train
-
-        return train(arguments)
+def _make(maker: Callable[..., str], arguments: Namespace) -> int:
     keywords = {name: value for name, value in vars(arguments).items() if name not in ("command", "text", "file")}
-    answer(getattr(api, arguments.command)(read_text(arguments.text, arguments.file), **keywords))
+    answer(maker(read_text(arguments.text, arguments.file), **keywords))
     return 0
 
 
+def _batch(arguments: Namespace) -> int:
+    from unriddle.cli.batch import serve
+
+    return serve(arguments.file, _options(arguments))
+
+
+def _train(arguments: Namespace) -> int:
+    from unriddle.cli.training import train
+
+    return train(arguments)
+
+
+COMMANDS: dict[str, Callable[[Namespace], int]] = {
+    **dict.fromkeys(api.JOBS, _solve),
+    "encode": lambda arguments: _make(api.encode, arguments),
+    "shuffle": lambda arguments: _make(api.shuffle, arguments),
+    "batch": _batch,
+    "train": _train,
+}
+
+
+def _run() -> int:
+    arguments = parse(sys.argv[1:])
+    return COMMANDS[arguments.command](arguments)
+
+
 def main() -> NoReturn:
-    run_and_exit("unriddle", _dispatch)
+    run_and_exit("unriddle", _run)

@@ -11,7 +11,7 @@ from typing import NoReturn
 
 from unriddle.cli.entry import INTERRUPTED
 from unriddle.errors import InputError
-from unriddle.solve.options import MAX_CHARACTERS
+from unriddle.options import MAX_CHARACTERS
 from unriddle.text.files import to_text
 
 MAX_BYTES = 4 * MAX_CHARACTERS + 4

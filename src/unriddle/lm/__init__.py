@@ -1,1 +1,1 @@
-"""Scoring: character and word n-grams, the networks, and the pack that holds them."""
+"""N-gram tables, the scorer that reads them, and the pack that holds them."""

@@ -15,16 +15,16 @@ from xxhash import xxh3_64_hexdigest
 
 from unriddle.errors import InputError
 from unriddle.lm.anagrams import Anagrams
-from unriddle.lm.reader import Reader
+from unriddle.lm.calibration import read_calibration
 from unriddle.lm.scorer import Description, Scorer
 from unriddle.text.alphabet import Alphabet
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 SCORER_TABLES = ("characters", "spelling", "lexicon", "grams", "groups")
-READER_TABLES = ("reader-words", "reader-input", "reader-recurrent", "reader-output")
-TABLES = (*SCORER_TABLES, *READER_TABLES, "anagram-words", "anagram-starts", "spaced-grid", "unspaced-grid")
-NETWORKS = ("gap", "speller", "reader")
+LSTM_TABLES = ("reader-words", "reader-input", "reader-recurrent", "reader-output")
+TABLES = (*SCORER_TABLES, *LSTM_TABLES, "anagram-words", "anagram-starts", "spaced-grid", "unspaced-grid")
+NETWORKS = ("gap", "speller", "reader")  # the manifest calls the word LSTM the reader
 FILES = frozenset([MANIFEST, "gap.safetensors", "speller.safetensors", *(f"{name}.npy" for name in TABLES)])
 
 
@@ -48,9 +48,12 @@ class Pack:
             raise InputError(f"the model pack {folder} has format {version} and needs a newer unriddle than this one")
         with self.reading():
             self.alphabet = Alphabet(self.manifest["letters"])
-            self.weights = {name: [float(x) for x in row] for name, row in self.manifest["weights"].items()}
+            self.language = str(self.manifest.get("language", ""))
+            self.calibration = read_calibration(self.manifest)
             self.networks: dict[str, Any] = dict(self.manifest["networks"])
             self.typical_cost = float(self.manifest["typical_cost"])
+            if not 0 < self.typical_cost < 100:
+                raise ValueError("its typical cost is out of range")
             for name, entry in self.manifest["files"].items():
                 if Path(name).name != name or (folder / name).stat().st_size != entry["bytes"]:
                     raise ValueError(f"{name} has the wrong size")
@@ -94,12 +97,14 @@ class Pack:
             return Anagrams(self.table("anagram-words"), self.table("anagram-starts"), self.alphabet.space)
 
     @cached_property
-    def reader(self) -> Reader | None:
-        if "reader" not in self.networks:
-            return None
-        with self.reading():
-            parts = {name: self.table(name) for name in READER_TABLES}
-            return Reader(self.scorer, parts, **self.networks["reader"]["shape"])
+    def unigram_costs(self) -> list[float]:
+        """What each symbol costs out of context."""
+        return self.scorer.unigram_costs()
+
+    @cached_property
+    def entropy(self) -> float:
+        """What a symbol of ordinary text costs out of context, on average."""
+        return sum(cost * math.exp(-cost) for cost in self.unigram_costs)
 
     def describe(self, word: str) -> Description | None:
         """What the lexicon knows of a word as it is printed."""

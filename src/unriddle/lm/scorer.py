@@ -14,17 +14,16 @@ from cython.cimports.libc.math import expf, log1pf, logf
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.unriddle.lm.tables import Automaton, Grams, Lexicon, extend
 from cython.cimports.unriddle.lm.types import (
-    MEMORY_SLOTS,
+    CACHE_SLOTS,
     NEVER,
     RARE,
     TRAITS,
     Bytes,
     BytesP,
+    Cache,
+    CacheP,
     History,
     HistoryP,
-    MarksP,
-    Memory,
-    MemoryP,
     State,
     StateP,
     Word,
@@ -34,61 +33,63 @@ from cython.cimports.unriddle.lm.types import (
 
 from unriddle import tuning
 from unriddle.lm import tables
-from unriddle.text import marks as flags
+from unriddle.text import orthography
 
 # Of a listed word: its cost out of context, whether it mostly has a capital, and where its apostrophe goes.
 Description = namedtuple("Description", ["cost", "capital", "apostrophe_place"])
 
 ODDS_STEP = 0.1  # a trait's byte is 128 plus its log-odds in these units
-GROUP_ZERO = 8.0  # nats that are added to the costs of groups, which may be negative
+CLASS_ZERO = 8.0  # nats that are added to the costs of classes, which may be negative
 
 _STEP = cython.declare(cython.float, tables.COST_STEP)
 _UNKNOWN = cython.declare(u64, tables.UNKNOWN_TOKEN)
 _PERIOD = cython.declare(u64, tables.PERIOD_TOKEN)
-_APOSTROPHE = cython.declare(cython.int, flags.APOSTROPHE)
-_CASED = cython.declare(cython.int, flags.CASED)
-_PUNCTUATED = cython.declare(cython.int, flags.PUNCTUATED)
-_MAY_OPEN = cython.declare(cython.int, flags.MAY_OPEN)
-_PLACE_SHIFT = cython.declare(cython.int, flags.PLACE_SHIFT)
+_APOSTROPHE = cython.declare(cython.int, orthography.APOSTROPHE)
+_CASED = cython.declare(cython.int, orthography.CASED)
+_PUNCTUATED = cython.declare(cython.int, orthography.PUNCTUATED)
+_MAY_OPEN = cython.declare(cython.int, orthography.MAY_OPEN)
+_REPEATED = cython.declare(cython.int, orthography.REPEATED)
+_MAX_PLACE = cython.declare(cython.int, orthography.MAX_PLACE)
+_PLACE_SHIFT = cython.declare(cython.int, orthography.PLACE_SHIFT)
 _WORD_WEIGHT = cython.declare(cython.float, tuning.WORD_WEIGHT)
-_GROUP_COST = cython.declare(cython.float, -math.log(tuning.GROUP_SHARE) - GROUP_ZERO)
-_GROUP_ZERO = cython.declare(cython.float, GROUP_ZERO)
-_GROUP_BACKOFF = cython.declare(cython.float, tuning.GROUP_BACKOFF)
+_CLASS_COST = cython.declare(cython.float, -math.log(tuning.CLASS_SHARE) - CLASS_ZERO)
+_CLASS_ZERO = cython.declare(cython.float, CLASS_ZERO)
+_CLASS_BACKOFF = cython.declare(cython.float, tuning.CLASS_BACKOFF)
 _TOPICAL = cython.declare(cython.float, tuning.TOPICAL_COST)
-_GRAM_COST = cython.declare(cython.float, -math.log(1 - tuning.GROUP_SHARE))
-_MEMORY_SHARE = cython.declare(cython.float, tuning.MEMORY_SHARE)
+_GRAM_COST = cython.declare(cython.float, -math.log(1 - tuning.CLASS_SHARE))
+_CACHE_SHARE = cython.declare(cython.float, tuning.CACHE_SHARE)
 _JUNK = cython.declare(cython.float, tuning.JUNK_COST)
 _SUFFIX = cython.declare(cython.float, tuning.SUFFIX_COST)
 _STRAY_APOSTROPHE = cython.declare(cython.float, tuning.STRAY_APOSTROPHE_COST)
 
 
-def either(first: cython.float, second: cython.float) -> cython.float:
+def log_add(first: cython.float, second: cython.float) -> cython.float:
     """The cost of an event that can come about in two ways."""
     gap: cython.float = abs(first - second)
     return min(first, second) - (log1pf(expf(-gap)) if gap < 6 else 0)
 
 
-def forget(memory: MemoryP) -> cython.void:
-    memset(memory.counts, 0, cython.sizeof(memory.counts))
-    memory.total = memory.distinct = 0
-    memory.learning = True
+def clear(cache: CacheP) -> cython.void:
+    memset(cache.counts, 0, cython.sizeof(cache.counts))
+    cache.total = cache.distinct = 0
+    cache.learning = True
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _recalled(memory: MemoryP, word: u64, cost: cython.float) -> cython.float:
+def _cached(cache: CacheP, word: u64, cost: cython.float) -> cython.float:
     """A word's cost given that texts repeat themselves."""
-    slot: u64 = (word >> 32) % MEMORY_SLOTS
-    while memory.counts[slot] and memory.words[slot] != word:
-        slot = (slot + 1) % MEMORY_SLOTS
-    count: cython.int = memory.counts[slot]
+    slot: u64 = (word >> 32) % CACHE_SLOTS
+    while cache.counts[slot] and cache.words[slot] != word:
+        slot = (slot + 1) % CACHE_SLOTS
+    count: cython.int = cache.counts[slot]
     if count:
-        cost = either(cost, -logf(_MEMORY_SHARE * count / (memory.total + 20)))
-    if memory.learning and (count or memory.distinct < MEMORY_SLOTS * 3 // 4):
-        memory.words[slot], memory.counts[slot] = word, min(count + 1, 0xFFFF)
-        memory.total += 1
-        memory.distinct += count == 0
+        cost = log_add(cost, -logf(_CACHE_SHARE * count / (cache.total + 20)))
+    if cache.learning and (count or cache.distinct < CACHE_SLOTS * 3 // 4):
+        cache.words[slot], cache.counts[slot] = word, min(count + 1, 0xFFFF)
+        cache.total += 1
+        cache.distinct += count == 0
     return cost
 
 
@@ -99,18 +100,18 @@ class Scorer:
         self.size, self.space = size, size - 2
         self.chars, self.spelling = Automaton(parts["characters"], size), Automaton(parts["spelling"], size)
         self.lexicon, self.grams = Lexicon(parts["lexicon"]), Grams(parts["grams"])
-        self.group_costs, self.groups = parts["groups"], round(len(parts["groups"]) ** (1.0 / 3))
+        self.class_costs, self.classes = parts["groups"], round(len(parts["groups"]) ** (1.0 / 3))
         self.suffix, self.new_word, self.topic_share = facts["suffix"], facts["new_word"], facts["topic_share"]
         self.log_letters = math.log(self.space)
         records: bytes = bytes(facts["unknown"]) + bytes(facts["period"])
-        cells: cython.Py_ssize_t = self.groups * self.groups * self.groups
-        if len(records) != 2 * cython.sizeof(Word) or not 0 < cells == len(self.group_costs):
+        cells: cython.Py_ssize_t = self.classes * self.classes * self.classes
+        if len(records) != 2 * cython.sizeof(Word) or not 0 < cells == len(self.class_costs):
             raise ValueError("a table has the wrong size")
         memcpy(cython.address(self.unknown), cython.cast(BytesP, records), cython.sizeof(Word))
         memcpy(cython.address(self.period), cython.cast(BytesP, records) + cython.sizeof(Word), cython.sizeof(Word))
         # A trait counts by how much likelier it is for this word than for any word, so it adds no cost on average.
         for trait in range(TRAITS):
-            weight: cython.float = tuning.TRAIT_WEIGHTS[trait]
+            weight: cython.float = tuning.TRAIT_WEIGHTS[orthography.TRAIT_NAMES[trait]]
             for present in range(2):
                 scale: cython.float = (1 - 2 * present) * ODDS_STEP
                 usual: cython.float = log1pf(expf(scale * (self.period.traits[trait] - 128)))
@@ -132,8 +133,8 @@ class Scorer:
         state.spelling_node = self.spelling.follow(0, self.space)
         state.symbol, state.headless = self.space, True
 
-    def token_cost(self, history: HistoryP, token: u64, record: WordP, group: cython.int) -> cython.float:
-        """The cost of a token under the trigrams of words and of groups, which joins the history."""
+    def token_cost(self, history: HistoryP, token: u64, record: WordP, word_class: cython.int) -> cython.float:
+        """The cost of a token under the trigrams of words and of classes, which joins the history."""
         cost: cython.float = history.last_backoff + record.cost * _STEP
         backoff: cython.float = 0
         unused: cython.float = 0
@@ -145,44 +146,52 @@ class Scorer:
             self.grams.find(extend(history.pair, token), cython.address(cost), cython.address(unused))
         history.last, history.last_backoff = token, record.backoff * _STEP
         history.pair, history.pair_backoff = pair, backoff
-        group = min(group, self.groups - 1)
+        word_class = min(word_class, self.classes - 1)
         if history.known:
-            before: cython.int = history.groups[1] if history.known > 1 else min(self.unknown.group, self.groups - 1)
-            in_group: cython.int = self.group_costs[(before * self.groups + history.groups[0]) * self.groups + group]
+            before: cython.int = (
+                history.classes[1] if history.known > 1 else min(self.unknown.word_class, self.classes - 1)
+            )
+            in_class: cython.int = self.class_costs[
+                (before * self.classes + history.classes[0]) * self.classes + word_class
+            ]
             if not pair:
-                cost += _GROUP_BACKOFF * (in_group * _STEP - _GROUP_ZERO)
-            cost = either(_GRAM_COST + cost, _GROUP_COST + (in_group + record.share) * _STEP)
-        history.groups[1], history.groups[0], history.known = history.groups[0], group, min(history.known + 1, 2)
+                cost += _CLASS_BACKOFF * (in_class * _STEP - _CLASS_ZERO)
+            cost = log_add(_GRAM_COST + cost, _CLASS_COST + (in_class + record.share) * _STEP)
+        history.classes[1], history.classes[0], history.known = (
+            history.classes[0],
+            word_class,
+            min(history.known + 1, 2),
+        )
         return cost
 
     def period_cost(self, history: HistoryP) -> cython.float:
-        return self.token_cost(history, _PERIOD, cython.address(self.period), self.period.group)
+        return self.token_cost(history, _PERIOD, cython.address(self.period), self.period.word_class)
 
     def context_cost(
-        self, history: HistoryP, token: u64, record: WordP, group: cython.int, mark: cython.int
+        self, history: HistoryP, token: u64, record: WordP, word_class: cython.int, features: cython.int
     ) -> cython.float:
         """`token_cost`, allowing for a sentence's end that the text does not show."""
-        if not mark & _MAY_OPEN or history.last == _PERIOD or history.last == 0:
-            return self.token_cost(history, token, record, group)
+        if not features & _MAY_OPEN or history.last == _PERIOD or history.last == 0:
+            return self.token_cost(history, token, record, word_class)
         stopped: History = history[0]
-        through: cython.float = self.token_cost(history, token, record, group)
+        through: cython.float = self.token_cost(history, token, record, word_class)
         anew: cython.float = self.period_cost(cython.address(stopped))
         if anew > through + 3:
             return through
-        anew += self.token_cost(cython.address(stopped), token, record, group)
+        anew += self.token_cost(cython.address(stopped), token, record, word_class)
         if anew < through:
             history[0] = stopped
-        return either(through, anew)
+        return log_add(through, anew)
 
-    def marks_cost(self, state: StateP, record: WordP, mark: cython.int) -> cython.float:
+    def features_cost(self, state: StateP, record: WordP, features: cython.int) -> cython.float:
         cost: cython.float = 0
-        if mark & _CASED:
-            cost += self.trait_costs[0][mark & 1][record.traits[0]]
-        if mark & _PUNCTUATED:
+        if features & _CASED:
+            cost += self.trait_costs[0][features & 1][record.traits[0]]
+        if features & _PUNCTUATED:
             for trait in range(1, TRAITS - 1):
-                cost += self.trait_costs[trait][mark >> trait & 1][record.traits[trait]]
-            place: cython.int = mark >> _PLACE_SHIFT
-            if not mark & _APOSTROPHE:
+                cost += self.trait_costs[trait][features >> trait & 1][record.traits[trait]]
+            place: cython.int = features >> _PLACE_SHIFT & _MAX_PLACE
+            if not features & _APOSTROPHE:
                 cost += self.trait_costs[TRAITS - 1][0][record.traits[TRAITS - 1]]
             elif place == record.apostrophe_place:
                 cost += self.trait_costs[TRAITS - 1][1][record.traits[TRAITS - 1]]
@@ -190,38 +199,43 @@ class Scorer:
                 cost += _STRAY_APOSTROPHE
         return cost
 
-    def word_cost(self, state: StateP, mark: cython.int, memory: MemoryP) -> cython.float:
+    def word_cost(self, state: StateP, features: cython.int, cache: CacheP) -> cython.float:
         """The word model's cost for the word that ends here."""
         history: HistoryP = cython.address(state.history)
         record: WordP = self.lexicon.find(state.word)
         cost: cython.float
         if record and record.backoff != RARE:
-            cost = self.context_cost(history, state.word, record, record.group, mark)
+            cost = self.context_cost(history, state.word, record, record.word_class, features)
         else:
             spelled: cython.float = state.by_spelling + self.spelling.cost(state.spelling_node, self.space)
-            cost = self.new_word + either(spelled, _JUNK + state.length * self.log_letters)
+            cost = self.new_word + log_add(spelled, _JUNK + state.length * self.log_letters)
             if record:
-                cost = either(cost, record.cost * _STEP)
+                cost = log_add(cost, record.cost * _STEP)
             elif state.symbol == self.suffix and state.length > 3:
                 stem: WordP = self.lexicon.find(state.stem)
                 if stem:
-                    cost = either(cost, _SUFFIX + max(stem.cost * _STEP, 10))
+                    cost = log_add(cost, _SUFFIX + max(stem.cost * _STEP, 10))
             cost += self.context_cost(
-                history, _UNKNOWN, cython.address(self.unknown), record.group if record else self.unknown.group, mark
+                history,
+                _UNKNOWN,
+                cython.address(self.unknown),
+                record.word_class if record else self.unknown.word_class,
+                features,
             )
         if self.topic_share > 0:
             cost -= log1pf(-self.topic_share)
             if record and record.topic != NEVER:
-                cost = either(cost, record.topic * _STEP - logf(self.topic_share))
-        if memory:
-            recalled: cython.float = _recalled(memory, state.word, cost)
+                cost = log_add(cost, record.topic * _STEP - logf(self.topic_share))
+        if cache:
+            cached: cython.float = _cached(cache, state.word, cost)
             if not record or record.backoff == RARE or record.share * _STEP > _TOPICAL:
-                cost = recalled
-        return cost + self.marks_cost(state, record if record else cython.address(self.unknown), mark)
+                cost = cached
+        return cost + self.features_cost(state, record if record else cython.address(self.unknown), features)
 
-    def step(self, state: StateP, symbol: cython.int, mark: cython.int, memory: MemoryP) -> cython.float:
-        """Read one symbol. `mark` counts only if it ends a word, and `memory` may be NULL."""
-        cost: cython.float = self.chars.cost(state.node, symbol)
+    def step(self, state: StateP, symbol: cython.int, features: cython.int, cache: CacheP) -> cython.float:
+        """Read one symbol. Its `features` but REPEATED count only if it ends a word, and `cache` may be NULL."""
+        repeated: cython.bint = features & _REPEATED != 0
+        cost: cython.float = 0 if repeated else self.chars.cost(state.node, symbol)
         state.node = self.chars.follow(state.node, symbol)
         if symbol < self.space:
             if state.symbol <= self.space:  # a letter straight after a period is no concern of the word model
@@ -233,7 +247,7 @@ class Scorer:
         else:
             if state.length and not state.headless:
                 by_chars: cython.float = state.by_chars + cost
-                by_words: cython.float = self.word_cost(state, mark, memory)
+                by_words: cython.float = self.word_cost(state, features, cython.NULL if repeated else cache)
                 if symbol > self.space:
                     by_words += self.period_cost(cython.address(state.history))
                 cost += _WORD_WEIGHT * by_words + (1 - _WORD_WEIGHT) * min(by_chars, by_words + _JUNK) - by_chars
@@ -241,25 +255,25 @@ class Scorer:
             state.by_chars = state.by_spelling = 0
             state.spelling_node = self.opening.spelling_node
         state.symbol = symbol
-        return cost
+        return 0 if repeated else cost
 
-    def finish(self, state: StateP, mark: cython.int, cut_cost: cython.float, memory: MemoryP) -> cython.float:
+    def finish(self, state: StateP, features: cython.int, cut_cost: cython.float, cache: CacheP) -> cython.float:
         """End the text: with a whole word or, for `cut_cost`, inside one or after a space."""
         if state.length == 0:
             return cut_cost if state.symbol == self.space and cut_cost < 20 else 0
+        if features & _REPEATED:
+            return 0
         stopped: State = state[0]
-        learning: cython.bint = memory != cython.NULL and memory.learning
+        learning: cython.bint = cache != cython.NULL and cache.learning
         if learning:
-            memory.learning = False
-        full_stop: cython.float = self.step(cython.address(stopped), self.space + 1, mark, memory)
-        return either(either(self.step(state, self.space, mark, memory), full_stop), cut_cost)
+            cache.learning = False
+        full_stop: cython.float = self.step(cython.address(stopped), self.space + 1, features, cache)
+        return log_add(log_add(self.step(state, self.space, features, cache), full_stop), cut_cost)
 
-    def read(
-        self, state: StateP, text: BytesP, marks: MarksP, length: cython.Py_ssize_t, memory: MemoryP
-    ) -> cython.double:
+    def read(self, state: StateP, text: BytesP, length: cython.Py_ssize_t, cache: CacheP) -> cython.double:
         total: cython.double = 0
         for i in range(length):
-            total += self.step(state, text[i], marks[i] if marks else 0, memory)
+            total += self.step(state, text[i], 0, cache)
         return total
 
     def check(self, text: bytes) -> None:
@@ -271,10 +285,14 @@ class Scorer:
         """The cost of a text that opens a sentence."""
         self.check(text)
         state = cython.declare(State)
-        memory = cython.declare(Memory)
+        cache = cython.declare(Cache)
         self.begin(cython.address(state), True)
-        forget(cython.address(memory))
-        return self.read(cython.address(state), text, cython.NULL, len(text), cython.address(memory))
+        clear(cython.address(cache))
+        return self.read(cython.address(state), text, len(text), cython.address(cache))
+
+    def unigram_costs(self) -> list[float]:
+        """What each symbol costs out of context."""
+        return [self.chars.cost(0, symbol) for symbol in range(self.size)]
 
     def describe(self, word: Bytes) -> "Description | None":
         hashed: u64 = 0

@@ -6,7 +6,7 @@ ctypedef unsigned int u32
 ctypedef unsigned long long u64
 ctypedef const u8[::1] Bytes
 ctypedef const u8* BytesP
-ctypedef const u16* MarksP
+ctypedef const u16* FeaturesP
 
 cdef enum:
     MAX_SYMBOLS = 64
@@ -14,7 +14,7 @@ cdef enum:
     RARE = 255         # in Word.backoff: the n-grams know this word only as the unknown word
     NEVER = 255        # in Word.topic: the pack was not adapted to this word
     TRAITS = 5
-    MEMORY_SLOTS = 2048
+    CACHE_SLOTS = 2048
 
 ctypedef struct Node:  # followed by one cost for each symbol
     u32 children_low
@@ -26,7 +26,7 @@ ctypedef struct Word:
     u8 check[3]
     u8 cost
     u8 backoff
-    u8 group
+    u8 word_class
     u8 share
     u8 topic
     u8 apostrophe_place
@@ -37,7 +37,7 @@ ctypedef struct History:  # the two words before
     u64 pair              # the hash of both tokens, or 0 if that bigram is not stored
     float last_backoff
     float pair_backoff
-    u8 groups[2]          # of the last word, and of the one before
+    u8 classes[2]          # of the last word, and of the one before
     u8 known              # how many of those there are
 
 ctypedef struct State:  # all that the scorer knows of the text so far
@@ -52,9 +52,9 @@ ctypedef struct State:  # all that the scorer knows of the text so far
     u8 symbol
     u8 headless         # the text starts inside this word
 
-ctypedef struct Memory:  # how often each word has occurred in this text
-    u64 words[MEMORY_SLOTS]
-    u16 counts[MEMORY_SLOTS]
+ctypedef struct Cache:  # how often each word has occurred in this text
+    u64 words[CACHE_SLOTS]
+    u16 counts[CACHE_SLOTS]
     int total
     int distinct
     bint learning
@@ -63,4 +63,4 @@ ctypedef const Node* NodeP
 ctypedef const Word* WordP
 ctypedef History* HistoryP
 ctypedef State* StateP
-ctypedef Memory* MemoryP
+ctypedef Cache* CacheP

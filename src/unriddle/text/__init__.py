@@ -1,1 +1,1 @@
-"""Alphabets, cleaning and layouts: a user's text to symbol ids and back."""
+"""Alphabets, normalising, orthography, and reading files."""

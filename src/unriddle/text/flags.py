@@ -2,33 +2,19 @@
 
 import re
 
-from unriddle.text.alphabet import Alphabet, CharMap
-from unriddle.text.puzzle import code
-
 BRACES = re.compile(r"\{[^{}\s]{1,200}\}")
 
 # Inside a flag a digit becomes a character that no tidy text has: a lone surrogate.
 _LOOK_ALIKES = dict(zip("0134578", "oieastb", strict=True))
-_STAND_INS = {chr(0xD800 + int(digit)): letter for digit, letter in _LOOK_ALIKES.items()}
+STAND_INS = {chr(0xD800 + int(digit)): letter for digit, letter in _LOOK_ALIKES.items()}
 _HIDE = {ord(digit): 0xD800 + int(digit) for digit in _LOOK_ALIKES}
 
 
 def with_stand_ins(text: str) -> str:
-    """A text of the same length in which `letter_codes` reads the digits of flags."""
+    """A text of the same length with the `STAND_INS` for the digits of its flags."""
     return BRACES.sub(lambda flag: flag[0].translate(_HIDE), text) if "{" in text else text
 
 
 def spelt_out(crib: str) -> str:
     """A piece of a flag with its digits as the letters that they are read as. Plain numbers stay."""
     return re.sub(r"[\w{}]*[^\W\d][\w{}]*", lambda word: word[0].translate(str.maketrans(_LOOK_ALIKES)), crib)
-
-
-def letter_codes(numbers: dict[str, int], alphabet: Alphabet) -> CharMap:
-    """For each character: its cipher symbol, the plain letters that it shows, or nothing."""
-
-    def rule(char: str) -> str:
-        if char in numbers:
-            return code(numbers[char])
-        return "".join(code(~plain) for plain in alphabet.ids(alphabet.fold(_STAND_INS.get(char, char))))
-
-    return CharMap(rule)

@@ -12,14 +12,14 @@ from unriddle.errors import InputError
 from unriddle.lm.pack import Pack, open_pack
 from unriddle.text.alphabet import Alphabet
 from unriddle.text.files import tidy
-from unriddle.text.marks import WORD
-from unriddle.train import calibration, corpus, counts
-from unriddle.train.census import Census, take_census
+from unriddle.text.orthography import WORD
+from unriddle.train import calibration, corpus, tables
 from unriddle.train.staging import staging
-from unriddle.train.writer import Draft
+from unriddle.train.word_counts import WordCounts, count_words
+from unriddle.train.writer import PackWriter
 
 if TYPE_CHECKING:
-    from unriddle.train.loop import Standing
+    from unriddle.train.loop import Metrics
 
 Report = Callable[[str, float], None]  # what is being done, and the share of that step that is done
 
@@ -84,26 +84,31 @@ def _sparing(blocks: Iterable[str], held_out: list[str], report: Report) -> Iter
 
 
 def _add_networks(
-    draft: Draft, recipe: Recipe, base: Pack | None, censuses: tuple[Census, Census], checkpoints: Path, report: Report
+    writer: PackWriter,
+    recipe: Recipe,
+    base: Pack | None,
+    splits: tuple[WordCounts, WordCounts],
+    checkpoints: Path,
+    report: Report,
 ) -> None:
     for kind, minutes in recipe.minutes.items():
         inherited = base if base and kind in base.networks else None
         if inherited and not minutes:
-            draft.add_network_of(inherited, kind)
+            writer.add_network_of(inherited, kind)
         # A few seconds can adapt a network, but one made from scratch in that time would only do harm.
         if not minutes or (base and not inherited and minutes < 1):
             continue
         from unriddle.train.networks import train_network
 
-        def tell(standing: "Standing", kind: str = kind, minutes: float = minutes) -> None:
-            report(_standing(kind, vars(standing), censuses[0] is not censuses[1]), standing.seconds / 60 / minutes)
+        def tell(metrics: "Metrics", kind: str = kind, minutes: float = minutes) -> None:
+            report(_metrics_line(kind, vars(metrics), splits[0] is not splits[1]), metrics.seconds / 60 / minutes)
 
         report(f"training the {kind} network", 0)
         checkpoint = checkpoints / f"{kind}.pt"
-        train_network(kind, draft, *censuses, base=inherited, seconds=60 * minutes, checkpoint=checkpoint, report=tell)
+        train_network(kind, writer, *splits, base=inherited, seconds=60 * minutes, checkpoint=checkpoint, report=tell)
 
 
-def _standing(kind: str, facts: Mapping[str, float], held_out: bool) -> str:
+def _metrics_line(kind: str, facts: Mapping[str, float], held_out: bool) -> str:
     text, unit = "validation" if held_out else "training", "words" if kind == "reader" else "letters"
     return (
         f"{kind} network after {facts['seconds'] / 60:.1f} minutes: "
@@ -123,42 +128,42 @@ def build(recipe: Recipe, out: Path, *, replace: bool, report: Report) -> list[s
             alphabet = Alphabet(letters) if letters else corpus.find_alphabet(recipe.corpus, recipe.keep_accents)
         held_out = list(islice(corpus.blocks(recipe.dev), DEV_BLOCKS))
         word_list = _word_list(recipe.word_list) if recipe.word_list else {}
-        census = take_census(_sparing(corpus.blocks(recipe.corpus), held_out, report), alphabet, word_list)
-        if len(census.stream) < FEWEST_WORDS:
+        counted = count_words(_sparing(corpus.blocks(recipe.corpus), held_out, report), alphabet, word_list)
+        if len(counted.stream) < FEWEST_WORDS:
             raise InputError(f"the corpus has fewer than {FEWEST_WORDS} words in the alphabet {alphabet.letters}")
-        steps = iter(range(counts.STEPS))
+        steps = iter(range(tables.STEPS))
 
         def step(name: str) -> None:
-            report(f"counting: {name}", next(steps) / counts.STEPS)
+            report(f"counting: {name}", next(steps) / tables.STEPS)
 
-        text = census.text()
+        text = counted.text()
         parts, facts = (
-            counts.adapt(base, census, text, step) if base else counts.count(census, text, alphabet.size, step)
+            tables.adapt(base, counted, text, step) if base else tables.count(counted, text, alphabet.size, step)
         )
-        language = recipe.language or (base.manifest.get("language", "") if base else "")
-        draft = Draft(folder, language=language, letters=alphabet.letters, words=facts, typical_cost=1.0)
+        language = recipe.language or (base.language if base else "")
+        writer = PackWriter(folder, language=language, letters=alphabet.letters, words=facts, typical_cost=1.0)
         for name in list(parts):
-            draft.add_table(name, parts.pop(name))
+            writer.add_table(name, parts.pop(name))
         del text
 
-        spared = take_census(held_out, alphabet, {})
+        spared = count_words(held_out, alphabet, {})
         tests = spared if len(spared.stream) > FEWEST_WORDS / 4 else None
-        _add_networks(draft, recipe, base, (census, tests or census), checkpoints, report)
-        draft.save()
+        _add_networks(writer, recipe, base, (counted, tests or counted), checkpoints, report)
+        writer.save()
         if base:
-            draft.manifest |= {"typical_cost": base.typical_cost, "weights": base.weights}
+            writer.manifest |= {"typical_cost": base.typical_cost, "calibration": base.calibration}
         else:
-            draft.manifest["typical_cost"] = calibration.typical_cost(Pack(folder), tests)
-            draft.save()
-            draft.manifest["weights"] = calibration.calibrate(Pack(folder), held_out, recipe.trials, report)
-        draft.save()
-    size = sum(entry["bytes"] for entry in draft.manifest["files"].values())
+            writer.manifest["typical_cost"] = calibration.typical_cost(Pack(folder), tests)
+            writer.save()
+            writer.manifest["calibration"] = calibration.calibrate(Pack(folder), held_out, recipe.trials, report)
+        writer.save()
+    size = sum(entry["bytes"] for entry in writer.manifest["files"].values())
     return [
         *(
-            _standing(kind, entry, bool(tests))
-            for kind, entry in draft.manifest["networks"].items()
+            _metrics_line(kind, entry, bool(tests))
+            for kind, entry in writer.manifest["networks"].items()
             if recipe.minutes[kind]
         ),
         f"wrote {out}: {size / 1e6:.1f} MB, letters {alphabet.letters}, "
-        f"{draft.manifest['typical_cost']:.2f} nats a symbol on ordinary text",
+        f"{writer.manifest['typical_cost']:.2f} nats a symbol on ordinary text",
     ]

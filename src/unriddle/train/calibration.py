@@ -1,40 +1,67 @@
-"""Fitting a pack's weights by solving puzzles cut from text that it was not trained on."""
+"""Fitting a pack's weights by solving puzzles, good and bad, cut from text that it was not trained on."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from itertools import cycle, islice
 
-import numpy as np
-
-from unriddle import tuning
+from unriddle.decipher.answer import Answer
+from unriddle.decipher.confidence import evidence
+from unriddle.decipher.families.family import Request
+from unriddle.decipher.hints import Hints
+from unriddle.decipher.nbest import Readings
+from unriddle.decipher.solving import Outcome, solve
 from unriddle.errors import InputError
+from unriddle.filling.fill import read_gaps
+from unriddle.kernels.deadline import Deadline
+from unriddle.layouts import LAYOUTS
+from unriddle.lm.calibration import Calibration
 from unriddle.lm.pack import Pack
-from unriddle.solve import decode, fill, judge, unshuffle
-from unriddle.solve.choices import written
-from unriddle.solve.entry import Entry
-from unriddle.solve.odds import weights
-from unriddle.solve.options import Options
-from unriddle.solve.work import Clock, spread
-from unriddle.train.census import Census
-from unriddle.train.trials import Source, Trial
+from unriddle.neural.rescorers import own_rescorers
+from unriddle.options import Options
+from unriddle.parallel import parallel_map
+from unriddle.ranking.choices import written
+from unriddle.ranking.rescoring import CloseCall, Rescorer, model_of, opinions, rescore, weigh
+from unriddle.ranking.weights import CIPHER_SCALE, EXACT, GAP_SCALE, SOLVED, UNSHUFFLED, LinearModel
+from unriddle.text.files import tidy
+from unriddle.train.messy_trials import MESSY
+from unriddle.train.regression import Question, fit, yes_or_no
+from unriddle.train.trials import CLEAN, Source, Trial
+from unriddle.train.word_counts import WordCounts
+from unriddle.unshuffling.unshuffle import unshuffled
 
-Question = tuple[Sequence[Sequence[float]], int]  # the features of each answer, as costs, and the right one's number
+Report = Callable[[str, float], None]
+Mix = Sequence[tuple[str, range]]  # kinds of trial, each with its lengths
 
 UNMEASURED_COST = 2.0  # nats a symbol, when no text was held out
 LEAST_TEXT = 5000
-FIRMNESS = 2.0  # of the pull towards the neutral weights
-GAPS_A_TRIAL = 8
-CIPHERS = (
-    *(("course", lengths) for lengths in ((20, 80), (80, 250), (250, 1500))),
-    *(("course-break", lengths) for lengths in ((30, 200), (200, 1500))),
-    *(("bare-words", lengths) for lengths in ((15, 40), (30, 80))),
-    *(("words", lengths) for lengths in ((40, 100), (60, 140), (100, 400))),
-    *(("unspaced", lengths) for lengths in ((50, 100), (100, 300))),
+GAPS_A_TRIAL, BATCH = 4, 240
+KINDS = CLEAN | MESSY
+CIPHERS: Mix = (
+    *(("course", lengths) for lengths in (range(20, 80), range(80, 250), range(250, 1500))),
+    *(("course-break", lengths) for lengths in (range(30, 200), range(200, 1500))),
+    *(("bare-words", lengths) for lengths in (range(5, 25), range(20, 40), range(25, 45), range(30, 80))),
+    *(("words", lengths) for lengths in (range(15, 50), range(40, 100), range(60, 140), range(100, 400))),
+    *(("unspaced", lengths) for lengths in (range(15, 60), range(50, 100), range(100, 300))),
+    ("tokens", range(40, 400)),
+    ("homophonic", range(100, 600)),
+    *(("plain", lengths) for lengths in (range(5, 40), range(40, 300))),
+    *(("flag", lengths) for lengths in (range(1, 2), range(1, 2), range(101, 400))),
+    *(("many-keys", lengths) for lengths in (range(100, 500), range(500, 1500))),
+    *(("coded", lengths) for lengths in (range(15, 60), range(60, 200))),
+    *(("other-cipher", lengths) for lengths in (range(25, 90), range(90, 500))),
+    ("shift", range(5, 60)),
+    ("misspelt", range(60, 600)),
+    ("repeated", range(15, 120)),
+    ("refrain", range(35, 90)),
+    ("table", range(60, 600)),
+    ("damaged", range(200, 700)),
+    ("all-characters", range(30, 700)),
+    ("noise", range(20, 200)),
 )
-HOMOPHONIC_SHARE = 30  # one trial in this many
+SHUFFLES: Mix = (*[("unshuffle", range(10, 120)), ("unshuffle", range(100, 600))] * 2, ("not-shuffled", range(8, 200)))
 
 
-def typical_cost(pack: Pack, held_out: Census | None) -> float:
+def typical_cost(pack: Pack, held_out: WordCounts | None) -> float:
     """The mean cost of a symbol in passages of ordinary length."""
     if held_out is None:
         return UNMEASURED_COST
@@ -42,94 +69,112 @@ def typical_cost(pack: Pack, held_out: Census | None) -> float:
     return round(sum(pack.scorer.cost(text[at : at + 1000]) for at in range(0, len(text), 1000)) / len(text), 3)
 
 
-def _fit(pack: Pack, name: str, questions: Sequence[Question]) -> None:
-    """Set the weights under which the right answers are likeliest, by Newton's method."""
-    neutral = np.array(tuning.NEUTRAL_WEIGHTS[name], float)
-    fitted = neutral.copy()
-    tables = [np.array(rows, float) - rows[right] for rows, right in questions]
-    for _ in range(25):
-        slope, curve = FIRMNESS * (fitted - neutral), FIRMNESS * np.eye(len(neutral))
-        for table in tables:
-            odds = np.exp((costs := table @ fitted).min() - costs)
-            mean = odds @ table / odds.sum()
-            slope -= mean
-            curve += (table - mean).T * (odds / odds.sum()) @ (table - mean)
-        step = np.linalg.solve(curve, slope)
-        fitted -= step / max(1, 2 * np.abs(step).max())
-        if np.abs(step).max() < 1e-4:
-            break
-    pack.weights[name] = [round(float(weight), 4) for weight in fitted]
-
-
-def _verdict(features: Sequence[float], right: bool) -> Question:
-    """Whether an answer was right, as a choice between two."""
-    return [features, [0.0] * len(features)], int(right)
-
-
-def _trials(source: Source, kinds: Iterator[tuple[str, tuple[int, int]]], count: int) -> list[Trial]:
+def trials_of(source: Source, mix: Mix, count: int) -> list[Trial]:
     trials = []
-    for kind, lengths in islice(kinds, count):
+    for kind, lengths in islice(cycle(mix), count):
         with suppress(InputError, ValueError):  # a passage without letters
-            trials.append(source.trial(kind, source.rng.randrange(*lengths)))
+            trials.append(KINDS[kind](source, source.rng.choice(lengths)))
     return trials
 
 
-def _ciphers(pack: Pack, source: Source, count: int, report: Callable[[str, float], None]) -> None:
-    trials = _trials(source, cycle(CIPHERS), count)
-    trials += _trials(source, cycle([("homophonic", (200, 600))]), count // HOMOPHONIC_SHARE)
-    solved: list[list[Entry]] = []
-    for start in range(0, len(trials), 240):
-        report(f"calibrating: {start} of {len(trials)} ciphers", start / len(trials))
-        solved += spread(
-            lambda t: decode.search(t.text, Options(**t.options), pack, Clock()), trials[start : start + 240]
+def _fit(pack: Pack, model: LinearModel, questions: Sequence[Question]) -> None:
+    pack.calibration[model.name] = fit(model, questions)
+
+
+def _fit_scale(pack: Pack, model: LinearModel, calls: Sequence[tuple[CloseCall, int]]) -> None:
+    """Each call comes with the number of its right option, and gets its costs on the new scale."""
+    old = model.weights(pack)["scale"]
+    _fit(pack, model, [Question([{"scale": cost / old} for cost in call.costs], right) for call, right in calls])
+    for call, _ in calls:
+        call.costs[:] = [cost / old * model.weights(pack)["scale"] for cost in call.costs]
+
+
+def fit_rescorers(pack: Pack, rescorers: Sequence[Rescorer], calls: Sequence[tuple[CloseCall, int]]) -> None:
+    """Each rescorer is fitted on the calls as those before it have left them."""
+    for rescorer in rescorers if calls else ():
+        found, model = opinions([call for call, _ in calls], rescorer, Deadline()), model_of(calls[0][0], rescorer)
+        questions = [
+            Question(
+                [{"prior": call.costs[at], "opinion": cost} for at, cost in opinion.items()], list(opinion).index(right)
+            )
+            for (call, right), opinion in zip(calls, found, strict=True)
+            if right in opinion
+        ]
+        _fit(pack, model, questions)
+        for (call, _), opinion in zip(calls, found, strict=True):
+            weigh(call, opinion, model.weights(pack))
+
+
+def outcome_of(trial: Trial, pack: Pack) -> Outcome | None:
+    options, text = Options(**trial.options), tidy(trial.text)
+    try:
+        return solve(
+            text, LAYOUTS.get(options.layout), Hints((), (), text, pack.alphabet), pack, Request(options, Deadline())
         )
+    except InputError:
+        return None
 
-    def right(trial: Trial, entry: Entry, candidate: judge.Candidate) -> bool:
-        return not trial.mistakes(entry.preview(candidate.plain, candidate.reading))
 
-    def question(trial: Trial, entries: list[Entry], network: bool) -> Question | None:
-        found = judge.reread(entries[0].pool, bool, tuning.JUDGED)
-        if len(found) < 2 or found[1].cost > found[0].cost + tuning.JUDGED_MARGIN:
-            return None
-        found = judge.with_network(entries[0], bool, tuning.JUDGED) if network else found
-        found = [each for each in found if each.cost < found[0].cost + tuning.JUDGED_MARGIN]
-        rows = [(each.cost, each.network)[: 1 + network] for each in found]
-        return next(((rows, at) for at, each in enumerate(found) if right(trial, entries[0], each)), None)
+def cipher_calls(solved: Sequence[tuple[Trial, Outcome]]) -> list[tuple[CloseCall, int]]:
+    """The n-best lists that hold the truth."""
+    calls: list[tuple[CloseCall, int]] = []
+    for trial, outcome in solved:
+        readings, truth = Readings(outcome.hypotheses), trial.units(trial.truth)
+        answers = (trial.units(Answer(each).plaintext) for each in readings.hypotheses)
+        right = next((at for at, answer in enumerate(answers) if answer == truth), None)
+        if right is not None and readings.costs[right] < min(readings.costs) + 15:
+            calls.append((readings, right))
+    return calls
 
-    for name, network in (("ngrams", False), ("readings", True))[: 1 + ("gap" in pack.networks)]:
-        asked = (question(trial, entries, network) for trial, entries in zip(trials, solved, strict=True))
-        _fit(pack, name, [each for each in asked if each])
-    verdicts = []
-    for trial, entries in zip(trials, solved, strict=True):
-        best = judge.rank(entries[0], bool, Options(), Clock())[0]
-        verdicts.append(_verdict(judge.features(entries, best), right(trial, entries[0], best)))
-    _fit(pack, "confidence", verdicts)
+
+def fit_confidence(pack: Pack, solved: Sequence[tuple[Trial, Outcome]]) -> None:
+    is_solved, is_exact = [], []
+    for trial, outcome in solved:
+        readings = Readings(outcome.hypotheses)
+        if readings.worth_rescoring(outcome.unknown_cost):
+            rescore([readings], own_rescorers(pack, Options()), pack, Deadline())
+        best, share = readings.ranked()[0]
+        answer = Answer(best)
+        features, nearly = evidence(answer, share, outcome), trial.solved_by(answer.plaintext)
+        is_solved.append(yes_or_no(features.solved, nearly))
+        is_exact += [yes_or_no(features.exact, not trial.mistakes(answer.plaintext))] * nearly
+    _fit(pack, SOLVED, is_solved)
+    _fit(pack, EXACT, is_exact)
+
+
+def _ciphers(pack: Pack, source: Source, count: int, report: Report) -> None:
+    trials, solved = trials_of(source, CIPHERS, count), []
+    for start in range(0, len(trials), BATCH):
+        report(f"calibrating: {start} of {len(trials)} ciphers", start / len(trials))
+        batch = trials[start : start + BATCH]
+        outcomes = parallel_map(lambda trial: outcome_of(trial, pack), batch)
+        solved += [(trial, outcome) for trial, outcome in zip(batch, outcomes, strict=True) if outcome]
+    calls = cipher_calls(solved)
+    _fit_scale(pack, CIPHER_SCALE, calls)
+    fit_rescorers(pack, own_rescorers(pack, Options(effort="deep")), calls)
+    fit_confidence(pack, solved)
 
 
 def _gaps(pack: Pack, source: Source, count: int) -> None:
-    trials = _trials(source, cycle([("fill", (80, 240))]), count)
-    truths = [pack.alphabet.symbols.index(trial.truth[trial.text.index("_")]) for trial in trials]
-    scale = weights(pack, "gap-ngrams")[0]
-    costs = (
-        -np.log(np.maximum(fill.read_gaps(trial.text, pack, Clock())[1][0].chances, 1e-30)) / scale for trial in trials
-    )
-    _fit(pack, "gap-ngrams", [(row[:, None].tolist(), truth) for row, truth in zip(costs, truths, strict=True)])
-    if "gap" in pack.networks:
-        rows = (fill.gap_features(*fill.read_gaps(trial.text, pack, Clock()), pack)[0] for trial in trials)
-        _fit(pack, "gap", list(zip(rows, truths, strict=True)))
+    calls: list[tuple[CloseCall, int]] = [
+        (read_gaps(trial.text, pack, Deadline())[1][0], pack.alphabet.symbols.index(trial.truth[trial.text.index("_")]))
+        for trial in trials_of(source, [("fill", range(80, 240))], count)
+    ]
+    _fit_scale(pack, GAP_SCALE, calls)
+    fit_rescorers(pack, own_rescorers(pack, Options(effort="deep")), calls)
 
 
 def _shuffles(pack: Pack, source: Source, count: int) -> None:
-    verdicts = []
-    for trial in _trials(source, cycle([("unshuffle", (20, 120)), ("unshuffle", (100, 600))]), count):
-        text, choices, features = unshuffle.draft(trial.text, Options(), pack, Clock())
-        verdicts.append(_verdict(features, not trial.mistakes(written(text, [(choice, 0) for choice in choices]))))
-    _fit(pack, "unshuffled", verdicts)
+    def question(trial: Trial) -> Question:
+        found = unshuffled(trial.text, Options(), pack, Deadline())
+        return yes_or_no(
+            found.features, not trial.mistakes(written(found.text, [(choice, 0) for choice in found.choices]))
+        )
+
+    _fit(pack, UNSHUFFLED, parallel_map(question, trials_of(source, SHUFFLES, count)))
 
 
-def calibrate(
-    pack: Pack, texts: Sequence[str], count: int, report: Callable[[str, float], None]
-) -> dict[str, list[float]]:
+def calibrate(pack: Pack, texts: Sequence[str], count: int, report: Report) -> Calibration:
     """The weights for the manifest; none if there is too little text."""
     if not count or sum(map(len, texts)) < LEAST_TEXT:
         return {}
@@ -138,4 +183,4 @@ def calibrate(
     report("calibrating: gaps and shuffled words", 1)
     _gaps(pack, source, GAPS_A_TRIAL * count)
     _shuffles(pack, source, count)
-    return pack.weights
+    return pack.calibration

@@ -21,16 +21,16 @@ ADAPT_PRIOR = 30.0  # when adapting, the old model weighs as much as this many s
 ADAPT_SHARE = 0.5  # and the new text never weighs more than this
 
 
-def quantised(chances: Floats, step: float = COST_STEP, most: int = 255) -> Ids:
+def quantised(probabilities: Floats, step: float = COST_STEP, most: int = 255) -> Ids:
     """Chances as costs in whole steps."""
-    return np.clip(np.rint(-np.log(np.maximum(chances, 1e-30)) / step), 0, most).astype(np.uint8)
+    return np.clip(np.rint(-np.log(np.maximum(probabilities, 1e-30)) / step), 0, most).astype(np.uint8)
 
 
 def _smoothed(counts: Floats, shorter: Floats) -> Floats:
-    """Witten-Bell interpolation of each row of counts with the shorter context's chances."""
+    """Witten-Bell interpolation of each row of counts with the shorter context's probabilities."""
     lent = NOVELTY * np.maximum((counts > 0).sum(-1, keepdims=True, dtype=np.float32), 1)
-    chances: Floats = (counts + lent * shorter) / (counts.sum(-1, keepdims=True) + lent)
-    return chances
+    probabilities: Floats = (counts + lent * shorter) / (counts.sum(-1, keepdims=True) + lent)
+    return probabilities
 
 
 def _codes(text: Ids, order: int, base: int) -> Iterator[Codes]:
@@ -84,7 +84,7 @@ def automaton(text: Ids, size: int, order: int, most_bytes: int, word_end: int |
     starts = np.cumsum([0, *map(len, contexts)])
     table = np.zeros((starts[-1], node_bytes(size)), np.uint8)
     children, links = np.zeros(starts[-1], "<u8"), np.zeros((starts[-1], 2), "<u4")
-    chances: Floats = np.full((1, size), 1 / size, np.float32)
+    probabilities: Floats = np.full((1, size), 1 / size, np.float32)
     for length, (own, (codes, counts)) in enumerate(zip(contexts, levels, strict=True)):
         if not len(own):
             break
@@ -96,13 +96,13 @@ def automaton(text: Ids, size: int, order: int, most_bytes: int, word_end: int |
         if length:
             suffixes = np.searchsorted(contexts[length - 1], own & ((1 << BITS * (length - 1)) - 1))
             links[here, 1] = starts[length - 1] + suffixes
-            chances = chances[suffixes]
+            probabilities = probabilities[suffixes]
             parents = starts[length - 1] + np.searchsorted(contexts[length - 1], own >> BITS)
             np.bitwise_or.at(children, parents, np.uint64(1) << (own % (1 << BITS)).astype(np.uint64))
         if length + 1 < len(contexts):
             links[here, 0] = starts[length + 1] + np.searchsorted(contexts[length + 1], own << BITS)
-        chances = _smoothed(followers, chances)
-        table[here, NODE_HEADER : NODE_HEADER + size] = quantised(chances)
+        probabilities = _smoothed(followers, probabilities)
+        table[here, NODE_HEADER : NODE_HEADER + size] = quantised(probabilities)
     table[:, :8], table[:, 8:NODE_HEADER] = children[:, None].view(np.uint8), links.view(np.uint8)
     return table
 
@@ -115,7 +115,7 @@ def _grid_counts(text: Ids, base: int, order: int) -> Floats:
 
 
 def conditional(text: Ids, base: int, order: int) -> list[Floats]:
-    """The chance of every symbol after every context, as dense arrays for the orders from 1 up."""
+    """The probability of every symbol after every context, as dense arrays for the orders from 1 up."""
     counts = _grid_counts(text, base, order)
     levels: list[Floats] = [np.full(base, 1 / base, np.float32)]
     for dropped in range(order - 1, -1, -1):
@@ -124,8 +124,8 @@ def conditional(text: Ids, base: int, order: int) -> list[Floats]:
 
 
 def _joint(text: Ids, base: int, order: int) -> Floats:
-    """The chance of every n-gram, with one axis for each of its symbols."""
-    return reduce(lambda joint, chances: joint[..., None] * chances, conditional(text, base, order))
+    """The probability of every n-gram, with one axis for each of its symbols."""
+    return reduce(lambda joint, probabilities: joint[..., None] * probabilities, conditional(text, base, order))
 
 
 def grid(text: Ids, base: int, order: int) -> Ids:

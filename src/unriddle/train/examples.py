@@ -8,8 +8,8 @@ import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from unriddle.lm.networks import REACH
-from unriddle.train.census import Census
+from unriddle.neural.networks import REACH
+from unriddle.train.word_counts import WordCounts
 
 Batch = tuple[list[torch.Tensor], torch.Tensor]  # a network's inputs, and the symbols that it should predict
 
@@ -44,21 +44,21 @@ def spellings(
     return [chosen[:, :REACH], unused], ahead[:, 0]
 
 
-def _letters_of(census: Census, chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """The positions in `census.text()` of the letters of some of its words."""
-    lengths = np.array([len(word) + (at > 0) for at, word in enumerate(census.words)], np.uint16)[census.stream]
+def _letters_of(counted: WordCounts, chosen: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """The positions in `counted.text()` of the letters of some of its words."""
+    lengths = np.array([len(word) + (at > 0) for at, word in enumerate(counted.words)], np.uint16)[counted.stream]
     return np.flatnonzero(np.repeat(chosen, lengths))
 
 
-def examples(kind: str, census: Census, held_out: Census, size: int) -> tuple[Callable[..., Batch], Batch]:
+def examples(kind: str, counted: WordCounts, held_out: WordCounts, size: int) -> tuple[Callable[..., Batch], Batch]:
     """A way to draw batches for a kind of network, and a batch to validate it on."""
     rng = np.random.default_rng(0)
-    text = census.text()
+    text = counted.text()
     if kind == "gap":
         return partial(gaps, text, size), gaps(held_out.text(), size, rng, HELD_OUT_EXAMPLES, edges=0)
-    sampled = rng.random(len(census.stream)) * census.counts[census.stream] < SIGHTINGS
-    known = {word for word, count in zip(census.words, census.counts, strict=True) if count}
+    sampled = rng.random(len(counted.stream)) * counted.counts[counted.stream] < SIGHTINGS
+    known = {word for word, count in zip(counted.words, counted.counts, strict=True) if count}
     new = np.array([word not in known for word in held_out.words])[held_out.stream]
     tests = _letters_of(held_out, new if new.sum() > 20 else held_out.stream > 0)
-    draw = partial(spellings, text, _letters_of(census, sampled), size)
+    draw = partial(spellings, text, _letters_of(counted, sampled), size)
     return draw, spellings(held_out.text(), tests, size, rng, HELD_OUT_EXAMPLES)

@@ -32,17 +32,17 @@ def _discounted(counts: Codes) -> Floats:
 
 
 def _interpolated(counts: Codes, contexts: NDArray[np.integer], shorter: Floats) -> tuple[Floats, Floats]:
-    """Each n-gram's chance, and how much it adds to what backing off would give, as a log ratio."""
+    """Each n-gram's probability, and how much it adds to what backing off would give, as a log ratio."""
     own = _discounted(counts)
     totals = np.maximum(np.bincount(contexts, counts), 1)
     spare = (1 - np.bincount(contexts, own) / totals).astype(np.float32)[contexts] * shorter
-    chances = own / totals.astype(np.float32)[contexts] + spare
-    return chances, np.log(chances / spare)
+    probabilities = own / totals.astype(np.float32)[contexts] + spare
+    return probabilities, np.log(probabilities / spare)
 
 
-def _backoffs(contexts: NDArray[np.integer], chances: Floats, shorter: Floats, size: int) -> Floats:
-    """The weights that make each context's chances add up to 1 again after pruning."""
-    left, left_below = (np.maximum(1 - np.bincount(contexts, part, size), 1e-5) for part in (chances, shorter))
+def _backoffs(contexts: NDArray[np.integer], probabilities: Floats, shorter: Floats, size: int) -> Floats:
+    """The weights that make each context's probabilities add up to 1 again after pruning."""
+    left, left_below = (np.maximum(1 - np.bincount(contexts, part, size), 1e-5) for part in (probabilities, shorter))
     weights: Floats = left / left_below
     return weights
 

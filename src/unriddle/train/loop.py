@@ -11,14 +11,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from unriddle.train.writer import Draft
+from unriddle.train.writer import PackWriter
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 WARM_STEPS = 60
 CHECKPOINT_SECONDS = 60.0
 
 
-class Lesson(Protocol):
+class TrainingTask(Protocol):
     """A network, on `DEVICE`, and what it is to learn."""
 
     @property
@@ -41,12 +41,12 @@ class Lesson(Protocol):
     def predictions(self) -> Iterator[tuple[Tensor, Tensor]]:
         """On held-out text, a batch at a time: the logits, and the right answers."""
 
-    def store(self, draft: Draft) -> dict[str, int]:
+    def store(self, writer: PackWriter) -> dict[str, int]:
         """Write the network's files, and return its shape for the manifest."""
 
 
 @dataclass(frozen=True)
-class Standing:
+class Metrics:
     """How far a network has come, and how it does on held-out text."""
 
     seconds: float
@@ -56,24 +56,24 @@ class Standing:
 
 
 @torch.no_grad()
-def validate(lesson: Lesson) -> tuple[float, float]:
+def validate(task: TrainingTask) -> tuple[float, float]:
     """The mean loss in nats, and the share of right answers."""
-    lesson.network.eval()
+    task.network.eval()
     rows = [
         torch.stack([nn.functional.cross_entropy(logits, wanted, reduction="none"), logits.argmax(1) == wanted])
-        for logits, wanted in lesson.predictions()
+        for logits, wanted in task.predictions()
     ]
     nats, accuracy = torch.cat(rows, 1).mean(1).tolist()
     return nats, accuracy
 
 
 def fit(
-    lesson: Lesson, *, seconds: float, checkpoint: Path, report: Callable[[Standing], None], pace: float = 1.0
-) -> Standing:
+    task: TrainingTask, *, seconds: float, checkpoint: Path, report: Callable[[Metrics], None], pace: float = 1.0
+) -> Metrics:
     """Train until `seconds` are spent, those in the checkpoint included. `pace` scales the learning rates."""
-    network = lesson.network
-    dense = [weight for weight in network.parameters() if weight is not lesson.table]
-    groups = [{"params": dense, "weight_decay": 0.03}, {"params": [lesson.table], **lesson.table_settings}]
+    network = task.network
+    dense = [weight for weight in network.parameters() if weight is not task.table]
+    groups = [{"params": dense, "weight_decay": 0.03}, {"params": [task.table], **task.table_settings}]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.99), fused=True)
     spent, steps = 0.0, 0
     if checkpoint.exists():
@@ -88,17 +88,17 @@ def fit(
         while spent < until:
             started, rng = time.monotonic(), np.random.default_rng(steps)
             steps += 1
-            for group, peak in zip(optimizer.param_groups, lesson.rates, strict=True):
+            for group, peak in zip(optimizer.param_groups, task.rates, strict=True):
                 group["lr"] = pace * peak * min(steps / WARM_STEPS, 1, 1.25 * (1 - spent / seconds))
             optimizer.zero_grad()
-            torch.autograd.backward(lesson.loss(rng))
+            torch.autograd.backward(task.loss(rng))
             optimizer.step()
             spent += time.monotonic() - started
         state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "seconds": spent, "steps": steps}
         torch.save(state, data := io.BytesIO())  # PyTorch would not say that the disk is full
         checkpoint.with_suffix(".new").write_bytes(data.getbuffer())
         checkpoint.with_suffix(".new").replace(checkpoint)
-        standing = Standing(spent, steps * lesson.examples_a_step, *validate(lesson))
-        report(standing)
+        metrics = Metrics(spent, steps * task.examples_a_step, *validate(task))
+        report(metrics)
         if spent >= seconds:
-            return standing
+            return metrics

@@ -6,38 +6,38 @@ from pathlib import Path
 
 import torch
 
-from unriddle.lm.neural import network
 from unriddle.lm.pack import Pack
-from unriddle.train.census import Census
-from unriddle.train.guessing import Guessing
-from unriddle.train.loop import Lesson, Standing, fit
-from unriddle.train.reading import Reading
-from unriddle.train.writer import Draft
+from unriddle.neural.inference import network
+from unriddle.train.loop import Metrics, TrainingTask, fit
+from unriddle.train.symbol_networks import SymbolTask
+from unriddle.train.word_counts import WordCounts
+from unriddle.train.word_lstm import WordTask
+from unriddle.train.writer import PackWriter
 
 ADAPTING_PACE = 0.1
 
 
 def train_network(
     kind: str,
-    draft: Draft,
-    census: Census,
-    held_out: Census,
+    writer: PackWriter,
+    counted: WordCounts,
+    held_out: WordCounts,
     *,
     base: Pack | None,
     seconds: float,
     checkpoint: Path,
-    report: Callable[[Standing], None],
+    report: Callable[[Metrics], None],
 ) -> None:
-    """Add a network to a draft that has its tables. It goes on, gently, from that of `base`."""
+    """Add a network to a writer that has its tables. It goes on, gently, from that of `base`."""
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    draft.save()
-    pack = Pack(draft.folder)
-    lesson: Lesson
+    writer.save()
+    pack = Pack(writer.folder)
+    task: TrainingTask
     if kind == "reader":
-        lesson = Reading(pack, census, held_out)
+        task = WordTask(pack, counted, held_out)
     else:
-        lesson = Guessing(kind, pack.alphabet.size, census, held_out, network(base, kind) if base else None)
-    standing = fit(lesson, seconds=seconds, checkpoint=checkpoint, report=report, pace=ADAPTING_PACE if base else 1.0)
-    figures = {name: round(value, 4) for name, value in asdict(standing).items()}
-    draft.manifest["networks"][kind] = {"shape": lesson.store(draft), **figures}
+        task = SymbolTask(kind, pack.alphabet.size, counted, held_out, network(base, kind) if base else None)
+    metrics = fit(task, seconds=seconds, checkpoint=checkpoint, report=report, pace=ADAPTING_PACE if base else 1.0)
+    figures = {name: round(value, 4) for name, value in asdict(metrics).items()}
+    writer.manifest["networks"][kind] = {"shape": task.store(writer), **figures}

@@ -1,16 +1,34 @@
-"""Puzzles with known answers, cut from a text: for calibration and for the benchmark."""
+"""Puzzles with known answers, cut from a text: for calibration, tests and the benchmark."""
 
 import random
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from difflib import SequenceMatcher
+from functools import partial
 from typing import Any
 
-from unriddle.text import making
+from unriddle.decipher.families.substitution.enciphering import encipher
+from unriddle.layouts.course import Course
+from unriddle.layouts.layout import Layout
+from unriddle.layouts.tokens import Tokens
+from unriddle.layouts.unspaced import Unspaced
+from unriddle.layouts.words import Words
 from unriddle.text.alphabet import Alphabet
-from unriddle.text.marks import LETTERS
+from unriddle.text.orthography import LETTERS
+from unriddle.unshuffling.shuffling import shuffle
 
 _SENTENCE_START = re.compile(r"(?:(?<=[^\W\d_]{3}[.?!]) |\n)(?=\W?[^\W\d_])")
+
+Units = Callable[[str], Sequence[str]]  # the parts of a text that are counted as right or wrong
+
+
+def letters(text: str) -> Sequence[str]:
+    return [char for char in text.lower() if char.isalpha()]
+
+
+def words(text: str) -> Sequence[str]:
+    return re.findall(LETTERS, text)
 
 
 @dataclass(frozen=True)
@@ -18,53 +36,96 @@ class Trial:
     task: str
     text: str
     truth: str
-    options: dict[str, Any]
-
-    def units(self, text: str) -> Sequence[str]:
-        """What is counted: words when unshuffling, symbols where spaces are hidden too, otherwise letters."""
-        if self.task == "unshuffle":
-            return re.findall(LETTERS, text)
-        if self.task == "fill" or self.options.get("layout") == "course":
-            return text
-        return [char for char in text.lower() if char.isalpha()]
+    options: dict[str, Any] = field(default_factory=dict)
+    units: Units = letters
 
     def mistakes(self, answer: str) -> int:
         wanted, got = self.units(self.truth), self.units(answer)
-        return sum(a != b for a, b in zip(wanted, got, strict=False)) + abs(len(wanted) - len(got))
+        if len(wanted) == len(got):
+            return sum(a != b for a, b in zip(wanted, got, strict=True))
+        if len(got) > 2 * len(wanted):
+            return len(got)
+        matches = SequenceMatcher(None, wanted, got, autojunk=False).get_matching_blocks()
+        return max(len(wanted), len(got)) - sum(match.size for match in matches)
+
+    def solved_by(self, answer: str) -> bool:
+        """Whether an answer is nine-tenths right."""
+        return self.mistakes(answer) <= len(self.units(self.truth)) / 10
 
 
 class Source:
-    """Makes trials of the kinds in `KINDS`, each from a passage that opens a sentence."""
-
-    KINDS = ("course", "course-break", "words", "bare-words", "unspaced", "homophonic", "unshuffle", "fill")
+    """Passages that open a sentence, from some texts."""
 
     def __init__(self, texts: Sequence[str], alphabet: Alphabet, seed: int) -> None:
         self.alphabet, self.rng = alphabet, random.Random(seed)
         self.texts = [(text, [0, *(match.end() for match in _SENTENCE_START.finditer(text))]) for text in texts]
 
-    def _passage(self, length: int) -> str:
+    def _opening(self, length: int) -> str:
         """At least `length` characters, going round the end of the text if need be."""
         text, starts = self.rng.choice(self.texts)
         start = self.rng.choice(starts)
         return text[start : start + length] + f" {text}"[:length] * ((start + length) // len(text))
 
-    def trial(self, kind: str, length: int) -> Trial:
-        alphabet, rng, passage = self.alphabet, self.rng, self._passage(2 * length + 100)
-        if kind not in ("words", "unshuffle"):
-            passage = alphabet.clean(passage)
-        if kind == "bare-words":
-            passage = passage.replace(".", "")
-        truth = passage[: length + len(passage[length:].partition(" ")[0])]
-        if kind == "unshuffle":
-            return Trial("unshuffle", making.shuffle(truth, rng, None), truth, {})
-        if kind == "fill":
-            at = rng.randrange(len(truth) // 4, max(3 * len(truth) // 4, 1))
-            return Trial("fill", f"{truth[:at]}_{truth[at + 1 :]}", truth, {})
-        layout = {"course-break": "course", "bare-words": "words", "homophonic": "tokens"}.get(kind, kind)
-        truth = making.plain_form(passage if layout in ("unspaced", "tokens") else truth, layout, alphabet)
-        truth = truth[:length] if layout in ("unspaced", "tokens") else truth
-        text = making.encode(truth, alphabet, rng, layout, kind == "course-break", kind == "homophonic")
-        options: dict[str, Any] = {"homophonic": True} if kind == "homophonic" else {}
-        if layout == "course":
-            options = {"layout": layout, "breakpoint": kind == "course-break"}
-        return Trial("decode", text, truth, options)
+    def passage(self, length: int, layout: type[Layout] = Words, *, stops: bool = True) -> str:
+        """In a layout's plain form: so many characters, and the rest of the last word."""
+        text = layout.plain_form(self._opening(2 * length + 100), self.alphabet)
+        text = text if stops else text.replace(".", "")
+        return text[: length + len(text[length:].partition(" ")[0]) * (" " in text)]
+
+    def enciphered(
+        self, truth: str, layout: type[Layout] = Words, *, change: bool = False, homophonic: bool = False
+    ) -> str:
+        return encipher(truth, self.alphabet, layout, self.rng, change, homophonic)
+
+
+Maker = Callable[[Source, int], Trial]  # from a source and a length
+
+
+def _course(source: Source, length: int, *, change: bool) -> Trial:
+    truth = source.passage(length, Course)
+    return Trial(
+        "decode",
+        source.enciphered(truth, Course, change=change),
+        truth,
+        {"layout": "course", "breakpoint": change},
+        list,
+    )
+
+
+def _simple(source: Source, length: int, *, layout: type[Layout]) -> Trial:
+    truth = source.passage(length, layout)
+    return Trial("decode", source.enciphered(truth, layout), truth)
+
+
+def _bare_words(source: Source, length: int) -> Trial:
+    truth = source.passage(length, Course, stops=False)
+    return Trial("decode", source.enciphered(truth), truth)
+
+
+def _homophonic(source: Source, length: int) -> Trial:
+    truth = source.passage(length, Tokens)
+    return Trial("decode", source.enciphered(truth, Tokens, homophonic=True), truth, {"homophonic": True})
+
+
+def _shuffled(source: Source, length: int) -> Trial:
+    truth = source.passage(length)
+    return Trial("unshuffle", shuffle(truth, source.rng, None), truth, units=words)
+
+
+def _gap(source: Source, length: int) -> Trial:
+    truth = source.passage(length, Course)
+    at = source.rng.randrange(len(truth) // 4, max(3 * len(truth) // 4, 1))
+    return Trial("fill", f"{truth[:at]}_{truth[at + 1 :]}", truth, units=list)
+
+
+CLEAN: dict[str, Maker] = {
+    "course": partial(_course, change=False),
+    "course-break": partial(_course, change=True),
+    "words": partial(_simple, layout=Words),
+    "bare-words": _bare_words,
+    "unspaced": partial(_simple, layout=Unspaced),
+    "tokens": partial(_simple, layout=Tokens),
+    "homophonic": _homophonic,
+    "unshuffle": _shuffled,
+    "fill": _gap,
+}

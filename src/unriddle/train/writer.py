@@ -12,7 +12,7 @@ from xxhash import xxh3_64_hexdigest
 from unriddle.lm.pack import FORMAT, MANIFEST, Pack
 
 
-class Draft:
+class PackWriter:
     """A pack being written into `folder`. It opens as a pack after each `save`."""
 
     def __init__(self, folder: Path, **facts: Any) -> None:

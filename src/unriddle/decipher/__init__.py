@@ -1,0 +1,1 @@
+"""Breaking ciphers: hypotheses, the scheduler that finds the cheapest, clues and cribs."""

@@ -1,0 +1,45 @@
+"""A hypothesis about a sample, carried out on the whole text."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from unriddle.decipher.hypothesis import Hypothesis
+from unriddle.decipher.sample import clear_profile, profile, worded
+from unriddle.ranking.language import Stretch
+
+
+class Answer:
+    def __init__(self, hypothesis: Hypothesis) -> None:
+        sample = hypothesis.sample
+        self.hypothesis, self.layout, self.pack = hypothesis, sample.layout, sample.pack
+        whole = len(sample.cipher) == len(self.layout.cipher)
+        self.plain = hypothesis.plain if whole else hypothesis.key.undo()
+        self.worded = hypothesis.worded if whole else worded(self.layout.cipher, self.plain, self.pack)
+        self.plaintext = self.layout.write(self.plain, self.worded)
+
+    @cached_property
+    def unexplained(self) -> list[Stretch]:
+        """The stretches of the whole cipher that do not read as language, in repeats too."""
+        if self.hypothesis.sample.fresh == len(self.plain):
+            return self.hypothesis.unexplained
+        cipher = self.layout.cipher
+        return profile(cipher, self.worded, self.pack).unexplained(self.pack, clear_profile(cipher, self.pack))
+
+    @cached_property
+    def strays(self) -> list[range]:
+        """The runs of the plaintext that the layout could make nothing of."""
+        return self.layout.unexplained(self.plaintext)
+
+    @cached_property
+    def _alignment(self) -> tuple[Sequence[int], Sequence[int]]:
+        return self.layout.alignment(self.plaintext)
+
+    def places(self, positions: Iterable[int]) -> list[int]:
+        """Where the plaintext has these positions of the cipher, if they were enciphered."""
+        ids, offsets = self.layout.cipher.ids, self.layout.offsets
+        wanted = [offsets[at] for at in positions if ids[at] >= 0]
+        if not wanted:
+            return []
+        sources, places = self._alignment
+        return wanted if sources == places else [places[bisect_left(sources, offset)] for offset in wanted]

@@ -1,0 +1,57 @@
+"""Substitution: each symbol stands for one letter, under one key or two, with or without homophones."""
+
+from bisect import bisect_left
+
+from unriddle.decipher.families.family import FamilySearch, Request
+from unriddle.decipher.families.substitution.enciphering import encipher
+from unriddle.decipher.families.substitution.key import NAME, plain_of
+from unriddle.decipher.families.substitution.key_change import KeyChangeSearch
+from unriddle.decipher.families.substitution.nbest import NBest
+from unriddle.decipher.families.substitution.one_key import OneKeySearch
+from unriddle.decipher.sample import Sample, worded
+from unriddle.errors import InputError
+from unriddle.kernels.cipher import UNMAPPED, Segment
+from unriddle.layouts import LAYOUTS
+from unriddle.layouts.layout import Layout
+from unriddle.lm.pack import Pack
+from unriddle.results import Step
+from unriddle.text.files import tidy
+
+
+class Substitution:
+    name = NAME
+    encipher = staticmethod(encipher)
+
+    def searches(self, sample: Sample, request: Request) -> list[FamilySearch]:
+        changes, guide = request.options.breakpoint, request.guide
+        # Hints never buy a change of key that the text does not show without them.
+        if changes is None and guide and guide.margin > 0 and not guide.key.changes and not guide.unexplained:
+            changes = False
+        variants = [sample]
+        if request.cribs:
+            from unriddle.decipher.families.substitution.cribs import with_cribs
+
+            variants = with_cribs(sample, request)
+        searches: list[FamilySearch] = []
+        for variant in variants:
+            nbest = NBest(variant, request)
+            if not changes:
+                searches.append(OneKeySearch(nbest))
+            if changes is not False and not sample.cipher.homophonic:
+                searches.append(KeyChangeSearch(nbest))
+        return searches
+
+    def layout_of(self, step: Step, text: str, pack: Pack) -> Layout:
+        return LAYOUTS[step["layout"]](text, pack.alphabet, False, step.get("variant", {}))
+
+    def replay(self, step: Step, text: str, pack: Pack) -> str:
+        layout, symbols = self.layout_of(step, tidy(text), pack), pack.alphabet.symbols
+        starts = [0, *(bisect_left(layout.offsets, len(tidy(text[:offset]))) for offset in step["breakpoints"])]
+        keys = [
+            bytes(symbols.index(key[name]) if name in key else UNMAPPED for name in layout.names)
+            for key in step["keys"]
+        ]
+        plain = plain_of(layout.cipher, tuple(map(Segment, starts, keys)))
+        if UNMAPPED in plain:
+            raise InputError(f"the key lacks the symbol {layout.names[layout.cipher.ids[plain.index(UNMAPPED)]]!r}")
+        return layout.write(plain, worded(layout.cipher, plain, pack))

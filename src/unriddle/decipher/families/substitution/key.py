@@ -1,0 +1,79 @@
+"""A substitution's keys, found on a sample and carried back to the whole text."""
+
+from bisect import bisect_left
+from functools import cached_property
+from itertools import pairwise
+
+from unriddle.decipher.sample import Sample
+from unriddle.kernels.cipher import UNMAPPED, Cipher, Segment, Segments
+from unriddle.kernels.deadline import Deadline
+from unriddle.kernels.key_change import locate
+from unriddle.kernels.problem import Problem
+from unriddle.kernels.transcription import decipher, symbol_counts
+from unriddle.lm.pack import Pack
+from unriddle.results import Step
+
+NAME = "substitution"
+
+
+def problem_for(cipher: Cipher, pack: Pack, deadline: Deadline) -> Problem:
+    return Problem(cipher, pack.scorer, pack.grid(cipher.spaced), deadline)
+
+
+def plain_of(cipher: Cipher, segments: Segments) -> bytes:
+    runs = zip(cipher.runs(segments), segments, strict=True)
+    return b"".join([decipher(cipher.ids[run.start : run.stop], key) for run, (_, key) in runs])
+
+
+def _completed(key: bytes, cipher: Cipher, run: range) -> bytes:
+    """A key that maps exactly the symbols of a run: one that the sample missed gets a spare letter."""
+    counts = symbol_counts(cipher.ids[run.start : run.stop], cipher.symbols)
+    kept = [plain if count else UNMAPPED for plain, count in zip(key, counts, strict=True)]
+    spare = [plain for plain in range(cipher.span) if plain not in kept or cipher.homophonic] * (1 + cipher.symbols)
+    return bytes(
+        spare.pop() if plain == UNMAPPED and count else plain for plain, count in zip(kept, counts, strict=True)
+    )
+
+
+class SubstitutionKey:
+    def __init__(self, sample: Sample, segments: Segments, cost: float) -> None:
+        self.sample, self.segments, self.cost = sample, segments, cost
+        self.changes = tuple(start for start, _ in segments[1:])
+
+    def changes_in_whole(self) -> list[int]:
+        whole = problem_for(self.sample.layout.cipher, self.sample.pack, Deadline())
+        return [locate(whole, before.key, after.key) for before, after in pairwise(self.segments)]
+
+    @cached_property
+    def _whole(self) -> Segments:
+        cipher = self.sample.layout.cipher
+        moved = tuple(Segment(self.sample.position(start), key) for start, key in self.segments)
+        runs = zip(moved, cipher.runs(moved), strict=True)
+        return tuple(Segment(start, _completed(key, cipher, run)) for (start, key), run in runs)
+
+    def undo(self) -> bytes:
+        return plain_of(self.sample.layout.cipher, self._whole)
+
+    def step(self) -> Step:
+        layout, symbols = self.sample.layout, self.sample.pack.alphabet.symbols
+        keys, starts = [], []
+        for start, key in self._whole:
+            if mapping := {
+                name: symbols[plain] for name, plain in zip(layout.names, key, strict=True) if plain != UNMAPPED
+            }:
+                keys.append(mapping)
+                starts.append(start)
+        # A change is reported at the first cipher symbol under the new key.
+        ids = layout.cipher.ids
+        firsts = [
+            start + bisect_left(range(start, min(start + 2, len(ids))), True, key=lambda at: ids[at] >= 0)
+            for start in starts[1:]
+        ]
+        variant = {"variant": dict(layout.variant)} if layout.variant else {}
+        return {
+            "cipher": NAME,
+            "layout": layout.name,
+            **variant,
+            "keys": keys,
+            "breakpoints": [layout.offsets[at] for at in firsts],
+        }

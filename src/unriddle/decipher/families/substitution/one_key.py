@@ -1,0 +1,96 @@
+"""The search for one key."""
+
+import math
+from functools import cached_property
+
+from unriddle import tuning
+from unriddle.decipher.families.substitution.nbest import NBest
+from unriddle.decipher.families.substitution.plausibility import implausibility, random_key_cost
+from unriddle.decipher.families.substitution.starts import LATE, effort, rule_keys, search_round
+from unriddle.decipher.hypothesis import Hypothesis, typical_cost
+from unriddle.kernels.cipher import Scored
+
+
+class OneKeySearch:
+    def __init__(self, nbest: NBest) -> None:
+        self.nbest, self.hypotheses = nbest, nbest.hypotheses
+        self.label = f"the key in the {nbest.sample.layout.name} layout"
+        self._ends: list[Scored] = []  # where each start has led
+        self._settled = False
+
+    @cached_property
+    def _promise(self) -> float:
+        sample, cipher = self.nbest.sample, self.nbest.cipher
+        ordinary = typical_cost(cipher, sample.pack, sample.fresh) + random_key_cost(cipher, sample.fresh)
+        return sample.cost + ordinary + implausibility(cipher, sample.pack)
+
+    def optimistic_cost(self, leader: Hypothesis | None) -> float:
+        if self._settled:
+            return math.inf
+        return self._promise if self._ends else min(self._promise, self.nbest.cost_if_borrowed(leader, keys=1))
+
+    def reached_cost(self) -> float:
+        best = self.nbest.best
+        own = [*self._ends, best] if best and len(best.segments) == 1 else self._ends
+        return self.nbest.sample.cost + min((end.cost for end in own), default=1e30)
+
+    def work(self, budget: int) -> float:
+        return effort(self.nbest, budget).work(self.nbest.cipher)
+
+    @property
+    def best(self) -> Hypothesis:
+        return self.nbest.champion
+
+    def agreed(self) -> bool:
+        nbest = self.nbest
+        if nbest.best is None or not nbest.cipher.homophonic:
+            return nbest.best is not None and nbest.votes_for(nbest.best) > 1
+        # Homophonic keys always differ in some rare symbol, so two agree if most of the text does.
+        best, counts = nbest.best.segments[0].key, nbest.problem.counts(range(len(nbest.cipher)))
+        shared = (
+            sum(n for n, a, b in zip(counts, best, end.segments[0].key, strict=True) if a == b) for end in self._ends
+        )
+        return nbest.votes_for(nbest.best) + sum(count > tuning.ROUGH_AGREEMENT * sum(counts) for count in shared) > 1
+
+    def _convinces(self, given: Scored | None) -> bool:
+        """Whether a key that took no search reads so well that it needs no second opinion."""
+        nbest = self.nbest
+        if given is None:
+            return False
+        nbest.add([given])
+        if (
+            nbest.judged(given).margin < tuning.CONVINCING_MARGIN
+            or nbest.judged(given).suspect()[0] > tuning.SWITCH_COST * 2
+        ):
+            return False
+        self._ends.append(nbest.climb(given))
+        nbest.vote(self._ends[-1], 2)
+        return True
+
+    def _settled_without_starts(self, leader: Hypothesis | None) -> bool:
+        nbest = self.nbest
+        if nbest.cipher.ranks and (by_rule := rule_keys(nbest)):
+            nbest.add(by_rule)
+            nbest.judged(by_rule[-1])
+            if (best := min(by_rule)).cost - best.text_cost < tuning.RULE_COST and self._convinces(best):
+                return True
+        guide = leader or nbest.request.guide
+        return bool(guide and not guide.key.changes and self._convinces(nbest.borrowed(guide)))
+
+    def run(self, budget: int, leader: Hypothesis | None) -> Hypothesis | None:
+        nbest = self.nbest
+        if budget == 1 and self._settled_without_starts(leader):
+            self._settled = nbest.request.options.effort != "deep"
+            return self.best
+        if budget == 1 and leader and nbest.best and self._promise > leader.literal_cost + tuning.HOPE_MARGIN:
+            self._ends.append(nbest.best)  # it was run only for the leader's key
+            return self.best
+        self._ends += search_round(nbest, budget)
+        if nbest.best is None:
+            self._settled = True  # the pins allow no key
+            return None
+        # Wrong keys come near "I don't know", but seldom far below it. So a wide margin needs less search.
+        patience = budget / (LATE if nbest.request.options.effort == "deep" else 1)
+        convincing = nbest.judged(nbest.best).margin > tuning.CONVINCING_MARGIN / patience**1.5
+        self._settled = patience >= 2 * LATE or (patience >= 1 and convincing and (self.agreed() or patience >= LATE))
+        return self.best

@@ -1,0 +1,160 @@
+"""The independent starts of a search for one key: keys made by rule, beams and annealing."""
+
+import math
+from collections.abc import Callable
+from functools import partial
+from itertools import cycle
+from operator import mul
+from typing import NamedTuple
+
+from unriddle import tuning
+from unriddle.decipher.families.substitution.nbest import KeyList, kept_keys
+from unriddle.kernels.annealing import anneal
+from unriddle.kernels.beam import beam_search
+from unriddle.kernels.cipher import UNMAPPED, Cipher, Scored, Segment, Segments
+from unriddle.parallel import parallel_map
+
+BEAM_RUN = 200  # symbols after which a beam has learnt what it will
+BEAM_STEP_WORK = 10  # in table look-ups, for one hypothesis and position; three times that if spaces are hidden
+RULE_KEYS, RULE_OPENING = 4, 24
+SALVAGED, MOST_SALVAGES = 8, 16  # positions that are kept of a false reading, and from how many places
+LATE = 4  # the budget from which the easy texts are all solved
+
+Start = Callable[[], list[Segments]]
+
+
+class Effort(NamedTuple):
+    beams: int
+    width: int
+    restarts: int
+    sweeps: int
+
+    def work(self, cipher: Cipher) -> float:
+        step = BEAM_STEP_WORK * (1 if cipher.spaced else 3)
+        annealing = self.restarts * self.sweeps * len(cipher)
+        return float(
+            self.beams * self.width * min(len(cipher), BEAM_RUN) * step + annealing * (1 if cipher.homophonic else 3)
+        )
+
+
+def effort(keys: KeyList, budget: int) -> Effort:
+    """Twice the budget buys twice the restarts, each twice as long, and eight times as much of beams.
+
+    That goes mostly into their width if the spaces show, and otherwise into their number, as much hangs on the start.
+    """
+    cipher, length = keys.cipher, max(keys.fresh, 1)
+    simple = tuning.SPACED_EFFORT if cipher.spaced else tuning.UNSPACED_EFFORT
+    beams, width, restarts, lookups = tuning.HOMOPHONIC_EFFORT if cipher.homophonic else simple
+    if budget >= LATE and cipher.spaced and length < tuning.FEW_WORDS and not cipher.homophonic:
+        restarts = 0  # on a few words, annealing finds nothing that wide beams miss
+    growth = 1 if cipher.spaced else 2
+    width = round(width * budget ** (3 - growth) * min(max(120 / length, 1), 4))
+    sweeps = min(max(lookups * budget // length, 100), lookups * budget // 30)
+    return Effort(int(beams * budget**growth), width, restarts * budget, sweeps)
+
+
+def rule_keys(keys: KeyList) -> list[Scored]:
+    """The best shifted, reversed or affine keys, judged on the text's opening; and last the identity."""
+    cipher, span = keys.cipher, keys.cipher.span
+    shifts = [(bytes(range(shift, span)) + bytes(range(shift))).ljust(256) for shift in range(span)]
+    steps = [step for step in range(1, span) if math.gcd(step, span) == 1]
+    scaled = [bytes(rank * step % span for rank in cipher.ranks) for step in steps]
+    counts = keys.problem.counts(range(len(cipher)))
+    tenths = bytes(round(10 * cost) for cost in keys.pack.unigram_costs).ljust(256)
+    affine = [key.translate(shift) for key in scaled for shift in shifts]
+    affine.sort(key=lambda key: sum(map(mul, counts, key.translate(tenths))))
+    chosen: list[Segments] = [(Segment(0, key),) for key in affine[: max(RULE_KEYS, 50_000 // max(keys.fresh, 1) ** 2)]]
+    if len(chosen) > RULE_KEYS:
+        opening = KeyList(cipher.excerpt([range(min(len(cipher), RULE_OPENING))]), keys.pack, keys.request)
+        chosen = [key for _, key in sorted(zip(opening.scored(chosen), chosen, strict=False))]
+    return keys.scored(chosen[:RULE_KEYS], bold=len(cipher) > BEAM_RUN) + keys.scored([(Segment(0, cipher.ranks),)])
+
+
+def _beam(keys: KeyList, key: bytes, start: int, width: int) -> list[Segments]:
+    length, empty = len(keys.cipher), keys.cipher.empty_key
+    run = range(start, start + min(length, BEAM_RUN))
+    return beam_search(keys.problem, key, range(0), empty, run, width, kept_keys(length))
+
+
+def annealed(keys: KeyList, seed: int, sweeps: int, warmth: float = 1.0) -> list[Segments]:
+    cipher = keys.cipher
+    scale = warmth * max(keys.fresh, 1) / cipher.symbols
+    hot, cold = (
+        scale * each for each in (tuning.SPACED_TEMPERATURES if cipher.spaced else tuning.UNSPACED_TEMPERATURES)
+    )
+    return [(Segment(0, anneal(keys.problem, cipher.empty_key, seed % 2**64, sweeps, hot, cold)),)]
+
+
+def _starts(keys: KeyList, budget: int) -> list[Start]:
+    length, seed, (beams, width, restarts, sweeps) = len(keys.cipher), keys.request.options.seed, effort(keys, budget)
+    offset = (seed % 1000 + budget.bit_length() - 1) * 0.618 % 1
+    edges = [int(length * (offset + part) / beams) for part in range(1, beams)]
+    reach, window = min(length // max(beams, 1) + 1, 300), min(length // 2, 24)
+    places = dict.fromkeys([0, *(keys.problem.most_repetitive(at, at + reach, window) for at in edges)][:beams])
+    # Repeated words dig deep false minima. So on a short text every other beam counts them only once,
+    # and some late walks are made hot enough to leave them.
+    short = length < BEAM_RUN and not keys.cipher.homophonic
+    shortest = cycle((0, tuning.SHORT_REPEAT))
+    starts: list[Start] = [
+        partial(_beam, keys.read_from(place, next(shortest)) if short else keys, keys.cipher.empty_key, place, width)
+        for place in places
+    ]
+    warmths = tuning.LATE_WARMTHS if budget >= LATE and not keys.cipher.homophonic else (1.0,)
+    first = seed * 1_000_003 + budget.bit_length() * 1009
+    return starts + [partial(annealed, keys, first + at, sweeps, warmths[at % len(warmths)]) for at in range(restarts)]
+
+
+def _salvages(keys: KeyList, ends: list[Scored]) -> list[Start]:
+    """A false reading often has a true phrase in it. These beams keep a few of its letters, and redo the rest."""
+    ids, pieces = keys.cipher.ids, {}
+    for end in list(dict.fromkeys(sorted(ends)))[: tuning.MOST_CLIMBED]:
+        for at in range(0, len(ids) - SALVAGED // 2, max(SALVAGED // 2, len(ids) // MOST_SALVAGES)):
+            kept = set(ids[at : at + SALVAGED])
+            key = bytes(plain if symbol in kept else UNMAPPED for symbol, plain in enumerate(end.segments[0].key))
+            pieces[key] = at
+    return [partial(_beam, keys, key, at, tuning.SALVAGE_WIDTH) for key, at in pieces.items()]
+
+
+def _gathered(keys: KeyList, outcomes: list[list[Scored]]) -> list[Scored]:
+    """Add each start's keys to the list, and return the best of each, in order."""
+    for results in outcomes:
+        keys.add(results)
+    return sorted(min(results) for results in outcomes if results)
+
+
+def climb_best(keys: KeyList, outcomes: list[list[Scored]], *, stubborn: bool = False) -> list[Scored]:
+    """Where the most promising starts lead. Keys that read like noise are left, unless the search is `stubborn`."""
+    tops = _gathered(keys, outcomes)
+    chosen, ends = list(dict.fromkeys(tops))[: tuning.MOST_CLIMBED], []
+    for top in tops:
+        assert keys.best
+        if top in chosen and top.cost < keys.best.cost + tuning.CLIMB_MARGIN:
+            hopeless = keys.cost_ratio(top) > tuning.HOPELESS_RATIO and keys.fresh > tuning.FEW_WORDS
+            ends.append(top if hopeless and not stubborn else keys.climb(top))
+    return ends
+
+
+def search_round(keys: KeyList, budget: int) -> list[Scored]:
+    """Run a round of starts, and count their votes. Returns where they led."""
+
+    def run(start: Start) -> list[Scored]:
+        return [] if keys.deadline.expired and keys.best else keys.scored(start(), bold=len(keys.cipher) > BEAM_RUN)
+
+    outcomes = parallel_map(run, _starts(keys, budget))
+    if keys.cipher.homophonic:  # climbing is dear, so only the best start gets it
+        ends = _gathered(keys, outcomes)
+        climb_best(keys, [ends[:1]])
+        return ends
+    # In a list of names, a key that is nearly right reads no better than nonsense.
+    ends = climb_best(keys, outcomes, stubborn=budget >= LATE and keys.fresh < BEAM_RUN)
+    for end in ends:
+        keys.vote(end)
+    if (
+        budget >= LATE
+        and len(keys.cipher) < BEAM_RUN
+        and not keys.cipher.spaced
+        and keys.best
+        and keys.cost_ratio(keys.best) > tuning.EASY_PROSE
+    ):
+        ends += climb_best(keys, parallel_map(run, _salvages(keys, ends)), stubborn=True)
+    return ends

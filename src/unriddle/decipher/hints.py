@@ -1,0 +1,115 @@
+"""Clues and cribs: what they pin, and which of them a reading honours."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from unriddle.decipher.hypothesis import Hypothesis
+from unriddle.decipher.sample import Sample
+from unriddle.errors import InputError
+from unriddle.layouts.layout import Layout
+from unriddle.text.alphabet import Alphabet
+from unriddle.text.files import tidy
+from unriddle.text.flags import BRACES, spelt_out
+
+
+def _pairs(clue: str, layout: Layout) -> Iterator[tuple[str, int]]:
+    """Each symbol's name, and its plain id."""
+    alphabet, (symbols, equals, letters) = layout.alphabet, tidy(clue).rpartition("=")
+    names, plain = layout.names_in(symbols), [char if char in " ." else alphabet.fold(char) for char in letters]
+    if not equals or not letters or len(names) != len(plain):
+        raise InputError(f"the clue {clue!r} must have a letter for each symbol, as in --clue QZX=the")
+    for name, symbol in zip(names, plain, strict=True):
+        if symbol == " " == name and layout.cipher.span == alphabet.space:
+            continue
+        if len(symbol) != 1 or alphabet.ids(symbol)[0] >= layout.cipher.span:
+            raise InputError(f"the clue {clue!r} gives {name!r} something that is not a letter of the alphabet")
+        yield name, alphabet.ids(symbol)[0]
+
+
+def _clue_key(clues: Sequence[str], layout: Layout) -> dict[str, int]:
+    """The part of the key that the clues give."""
+    key: dict[str, int] = {}
+    sources: dict[str | int, str] = {}
+    for clue in clues:
+        for name, plain in _pairs(clue, layout):
+            if name not in key and plain in sources and not layout.cipher.homophonic:
+                cause = f"two symbols cannot both be {layout.alphabet.symbols[plain]!r} without --homophonic"
+                raise InputError(f"the clues {sources[plain]!r} and {clue!r} contradict each other: {cause}")
+            if key.setdefault(name, plain) != plain:
+                raise InputError(f"the clues {sources[name]!r} and {clue!r} contradict each other about {name!r}")
+            sources[name] = sources[plain] = clue
+    return key
+
+
+def _constraints(clues: Sequence[str], sample: Sample) -> tuple[list[tuple[int, int]], frozenset[int]]:
+    """A clue pins its symbol's first occurrence. One for a symbol outside the text bars its letter."""
+    cipher, names, key = sample.cipher, sample.layout.names, _clue_key(clues, sample.layout)
+    pins = [(cipher.ids.index(number), key[name]) for number, name in enumerate(names) if name in key]
+    return pins, frozenset(plain for name, plain in key.items() if name not in names and not cipher.homophonic)
+
+
+class Crib(NamedTuple):
+    text: str
+    letters: bytes
+    pattern: re.Pattern[bytes]  # finds it among plain ids, with any spacing
+
+
+def _crib(text: str, alphabet: Alphabet, flag: bool) -> Crib:
+    letters = alphabet.ids("".join(map(alphabet.fold, tidy(spelt_out(text) if flag else text))))
+    if not letters:
+        raise InputError(f"the crib {text!r} has no letters of the alphabet")
+    between = b"[" + re.escape(alphabet.ids(" .")) + b"]*"
+    return Crib(text, letters, re.compile(between.join(re.escape(bytes([letter])) for letter in letters)))
+
+
+class Hints:
+    def __init__(self, clues: Sequence[str], cribs: Sequence[str], text: str, alphabet: Alphabet) -> None:
+        """If the `text` holds a flag, a crib may quote its digits."""
+        self.clues = clues
+        self.cribs = [_crib(crib, alphabet, flag=bool(BRACES.search(text))) for crib in cribs]
+
+    def __bool__(self) -> bool:
+        return bool(self.clues or self.cribs)
+
+    def constrain(self, sample: Sample) -> Sample:
+        """The sample under the clues. Raises `InputError` if they make no sense in its layout."""
+        if not self.clues:
+            return sample
+        pins, barred = _constraints(self.clues, sample)
+        if not pins and sample.layout.open_ended:
+            raise InputError(f"the clue {self.clues[0]!r} names no token of the text")
+        if barred and sample.cipher.symbols + len(barred) > sample.cipher.span:
+            raise InputError(
+                f"the clues {', '.join(map(repr, self.clues))} leave too few letters for the text's symbols"
+            )
+        return sample.constrained(pins, barred)
+
+    def crib_places(self, hypothesis: Hypothesis) -> list[range | None]:
+        """Where each crib first occurs in the whole text, if it does."""
+        plain = hypothesis.key.undo() if self.cribs else b""
+        return [match and range(*match.span()) for match in (crib.pattern.search(plain) for crib in self.cribs)]
+
+    def broken_by(self, hypothesis: Hypothesis) -> list[str]:
+        """The hints that a reading does not honour, as a message would name them."""
+        plain, broken = hypothesis.plain, []
+        first_key = (
+            {
+                letter
+                for letter, symbol in zip(
+                    plain[: min(hypothesis.key.changes, default=None)], hypothesis.sample.cipher.ids, strict=False
+                )
+                if symbol >= 0
+            }
+            if self.clues
+            else set()
+        )
+        for clue in self.clues:
+            try:
+                pins, barred = _constraints([clue], hypothesis.sample)
+                holds = all(plain[at] == letter for at, letter in pins) and barred.isdisjoint(first_key)
+            except InputError:  # it is meant for another layout
+                holds = False
+            broken += [f"the clue {clue!r}"] * (not holds)
+        places = zip(self.cribs, self.crib_places(hypothesis), strict=True)
+        return broken + [f"the crib {crib.text!r}" for crib, place in places if place is None]

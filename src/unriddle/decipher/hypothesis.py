@@ -1,0 +1,84 @@
+"""A hypothesis: a plaintext, and the steps that turn it into the user's text.
+
+Its cost is what it takes to write that text down this way, so any two for one text can be compared.
+"""
+
+from functools import cached_property
+from typing import Protocol
+
+from unriddle import tuning
+from unriddle.decipher.sample import Sample, profile, worded
+from unriddle.kernels.cipher import Cipher
+from unriddle.lm.pack import Pack
+from unriddle.ranking.language import Profile, Stretch, saving
+from unriddle.results import Step
+
+
+class Key(Protocol):
+    """A family's own account of how a sample was enciphered."""
+
+    @property
+    def cost(self) -> float:
+        """What it takes to describe."""
+
+    @property
+    def changes(self) -> tuple[int, ...]:
+        """The positions of the sample at which it changes."""
+
+    def changes_in_whole(self) -> list[int]:
+        """The same in the whole text, where a change may lie between the sample's pieces."""
+
+    def undo(self) -> bytes:
+        """The plain ids of the whole text."""
+
+    def step(self) -> Step:
+        """For the whole text. Any "breakpoints" are offsets in the tidy text."""
+
+
+def typical_rate(cipher: Cipher, pack: Pack) -> float:
+    """What a position of this cipher costs when the plaintext is ordinary."""
+    return pack.typical_cost * (1 if cipher.spaced else tuning.SYMBOLS_A_LETTER)
+
+
+def typical_cost(cipher: Cipher, pack: Pack, length: int) -> float:
+    """What an ordinary plaintext of this many positions costs."""
+    return typical_rate(cipher, pack) * length + tuning.EDGE_COST
+
+
+class Hypothesis:
+    """`plain` has the plain ids of the sample, and `text_cost` is theirs if all of them are taken as language."""
+
+    def __init__(self, sample: Sample, key: Key, plain: bytes, text_cost: float) -> None:
+        self.sample, self.key, self.plain, self.text_cost = sample, key, plain, text_cost
+        self.literal_cost = sample.cost + key.cost + text_cost
+
+    @cached_property
+    def worded(self) -> bytes:
+        return worded(self.sample.cipher, self.plain, self.sample.pack)
+
+    @cached_property
+    def profile(self) -> Profile:
+        return profile(self.sample.cipher, self.worded, self.sample.pack)
+
+    @cached_property
+    def unexplained(self) -> list[Stretch]:
+        """The stretches that do not read as language."""
+        return self.profile.unexplained(self.sample.pack, self.sample.clear_profile)
+
+    @cached_property
+    def cost(self) -> float:
+        """Unlike `literal_cost`, it pays for an unexplained stretch as for unknown symbols.
+
+        That is only if the rest is clearly language. A hypothesis that explained nothing would be "I don't know".
+        """
+        lenient = self.literal_cost - saving(self.unexplained, self.sample.unknown_costs)
+        return lenient if lenient < self.sample.unknown_cost - tuning.SWITCH_COST else self.literal_cost
+
+    @property
+    def margin(self) -> float:
+        """By how much it beats "I don't know" in its own layout."""
+        return self.sample.unknown_cost - self.cost
+
+    def suspect(self) -> tuple[float, Stretch]:
+        """The stretch that reads worst, and by how much it is worse than even hard prose."""
+        return self.profile.worst(tuning.HARD_PROSE * typical_rate(self.sample.cipher, self.sample.pack))

@@ -1,0 +1,89 @@
+"""One best-first loop that shares the effort among all the searches of all families and layouts."""
+
+import math
+from collections.abc import Sequence
+from typing import Generic, Protocol, TypeVar
+
+from unriddle import tuning
+from unriddle.kernels.deadline import Deadline
+
+
+class Costed(Protocol):
+    @property
+    def cost(self) -> float: ...
+
+
+Found = TypeVar("Found", bound=Costed)
+
+
+class Search(Protocol[Found]):
+    """A search that can be run again and again, each time with a larger budget."""
+
+    @property
+    def label(self) -> str:
+        """What it looks for, in a few words."""
+
+    def optimistic_cost(self, leader: Found | None) -> float:
+        """About what the right hypothesis would cost if it were this search's to find; infinite once it is settled."""
+
+    def reached_cost(self) -> float:
+        """The lowest that it has come, taking all of the text as language. It is asked only after a run."""
+
+    def work(self, budget: int) -> float:
+        """How much a run would take, in table look-ups."""
+
+    def run(self, budget: int, leader: Found | None) -> Found | None:
+        """Search on, and return the best hypothesis so far. `leader` is the best of all the searches."""
+
+
+Running = TypeVar("Running", bound=Search)  # type: ignore[type-arg]
+
+
+class _Entry(Generic[Running]):
+    def __init__(self, search: Running) -> None:
+        self.search, self.runs = search, 0
+
+    @property
+    def budget(self) -> int:
+        return 1 << self.runs
+
+    def expected_cost(self, optimistic: float) -> float:
+        """Each run that fails to get there takes some of the optimism away."""
+        if not self.runs or optimistic == math.inf:
+            return optimistic
+        reached: float = self.search.reached_cost()
+        if reached < optimistic:  # the text is easier than most, but nothing is much easier still
+            return max(reached, optimistic - tuning.EASY_MARGIN)
+        return reached - (reached - optimistic) * tuning.OPTIMISM_KEPT**self.runs
+
+
+def schedule(searches: Sequence[Running], unknown_cost: float, work: float, deadline: Deadline) -> list[Running]:
+    """Run searches until none could beat the best hypothesis or "I don't know", or the `work` is done.
+
+    Returns those that found anything, the best first. There is one if there can be, however late or hopeless.
+    """
+    entries = [_Entry(search) for search in searches]
+    found: dict[_Entry[Running], Costed] = {}
+    # Even if all look worse than not knowing, the likeliest search deserves its runs.
+    ceiling = max(unknown_cost, min((search.optimistic_cost(None) for search in searches), default=0))
+    while not (found and deadline.expired):
+        leader = min(found.values(), key=lambda each: each.cost, default=None)
+        bar = min((entry.search.reached_cost() for entry in found), default=math.inf) + tuning.HOPE_MARGIN
+        waiting = {}
+        for entry in entries:
+            optimistic = entry.search.optimistic_cost(leader)
+            charged = optimistic + tuning.RUN_CHARGE * entry.runs
+            worthwhile = entry.expected_cost(optimistic) <= bar and charged <= ceiling + tuning.PATIENCE
+            if optimistic < math.inf and (
+                (worthwhile and entry.search.work(entry.budget) <= work) or not (found or entry.runs)
+            ):
+                waiting[entry] = charged
+        if not waiting:
+            break
+        entry = min(waiting, key=waiting.__getitem__)
+        deadline.stage = f"searching for {entry.search.label}, round {entry.runs + 1}"
+        work -= entry.search.work(entry.budget)
+        if (best := entry.search.run(entry.budget, leader)) is not None:
+            found[entry] = best
+        entry.runs += 1
+    return [entry.search for entry in sorted(found, key=lambda entry: found[entry].cost)]

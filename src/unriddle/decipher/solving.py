@@ -1,0 +1,148 @@
+"""From a text to its hypotheses: lay it out, schedule every family's searches, and honour the hints."""
+
+import math
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from unriddle import tuning
+from unriddle.decipher.families import FAMILIES
+from unriddle.decipher.families.family import CribMisfit, FamilySearch, Request
+from unriddle.decipher.hints import Hints
+from unriddle.decipher.hypothesis import Hypothesis
+from unriddle.decipher.sample import LONGEST_WHOLE, Sample
+from unriddle.decipher.scheduler import schedule
+from unriddle.errors import InputError
+from unriddle.layouts import parse
+from unriddle.layouts.layout import Layout, Unfit
+from unriddle.lm.pack import Pack
+
+HEAD = 2500  # characters on which the layout of a long text is chosen
+
+
+class Outcome(NamedTuple):
+    """`hypotheses` are the n-best list of the best search, and then the best of each other search."""
+
+    hypotheses: list[Hypothesis]
+    unknown_cost: float  # of "I don't know", in the layout where that is cheapest
+    agreed: bool
+    unhinted: Hypothesis | None = None  # the best reading without the hints, if it breaks some of them
+
+
+def _searches(samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
+    return [search for sample in samples for family in FAMILIES.values() for search in family.searches(sample, request)]
+
+
+def _run(searches: Sequence[FamilySearch], unknown_cost: float, request: Request) -> list[FamilySearch]:
+    work = tuning.DEEP_WORK if request.options.effort == "deep" else tuning.WORK
+    return schedule(searches, unknown_cost, work, request.deadline)
+
+
+def _likely(samples: Sequence[Sample], request: Request) -> list[Sample]:
+    """Those that are not far-fetched by the look of the text, the likeliest first."""
+    unasked = Request(type(request.options)(), request.deadline)
+    costs = {sample: min(search.optimistic_cost(None) for search in _searches([sample], unasked)) for sample in samples}
+    ranked = sorted(samples, key=costs.__getitem__)
+    return [sample for sample in ranked if costs[sample] <= costs[ranked[0]] + tuning.FAR_FETCHED]
+
+
+def _samples(text: str, kind: type[Layout] | None, pack: Pack, request: Request) -> tuple[list[Sample], float]:
+    """The samples to search, and the cost of "I don't know". A long text gets only the layout that suits its head."""
+    homophonic = request.options.homophonic
+    if len(text) > LONGEST_WHOLE:
+        with suppress(Unfit):
+            heads, unknown_cost = _samples(text[:HEAD], kind, pack, request)
+            found = _run(_searches(heads, request), unknown_cost, request) if len(heads) > 1 else []
+            for head in dict.fromkeys([*(search.best.sample for search in found), *heads]):
+                with suppress(Unfit):
+                    layout = head.layout
+                    # The end of the head is not the end of the text, so only the variant's other settings carry over.
+                    variants = [
+                        each
+                        for each in layout.variants(text)
+                        if each.keys() - {"trim"} == layout.variant.keys() - {"trim"}
+                    ]
+                    wholes = [Sample(type(layout)(text, pack.alphabet, homophonic, each), pack) for each in variants]
+                    if wholes:
+                        return wholes, min(each.unknown_cost for each in wholes) - (head.unknown_cost - unknown_cost)
+    samples = [Sample(layout, pack) for layout in parse(text, pack.alphabet, kind, homophonic)]
+    if len(text) > LONGEST_WHOLE:
+        samples = samples[:1]
+    return samples, min(sample.unknown_cost for sample in samples)
+
+
+def _outcome(found: Sequence[FamilySearch], unknown_cost: float, count: int) -> Outcome:
+    rivals = [search.best for search in found[1:]]
+    return Outcome(
+        found[0].hypotheses(count) + rivals,
+        unknown_cost,
+        any(search.agreed() for search in found if search.best is found[0].best),
+    )
+
+
+def _unhinted(samples: list[Sample], unknown_cost: float, request: Request) -> Outcome:
+    if request.options.breakpoint and all(sample.cipher.homophonic for sample in _likely(samples, request)):
+        raise InputError("the text has more symbols than letters, and --breakpoint does not take homophones")
+    found = _run(_searches(samples, request), unknown_cost, request)
+    best = found[0].best
+    if best.sample.is_long and best.key.changes:  # the sample shows neither the exact place nor all of each key
+        closer = Sample(best.sample.layout, best.sample.pack, best.key.changes_in_whole())
+        unknown_cost += closer.unknown_cost - best.sample.unknown_cost
+        found = _run(_searches([closer], request._replace(guide=best)), unknown_cost, request)
+    return _outcome(found, unknown_cost, request.options.top)
+
+
+def _constrained(samples: Sequence[Sample], hints: Hints) -> list[Sample]:
+    """The samples under the clues. If none takes them, the first one's complaint is raised."""
+    taken, complaints = [], []
+    for sample in samples:
+        try:
+            taken.append(hints.constrain(sample))
+        except InputError as complaint:
+            complaints.append(complaint)
+    if not taken:
+        raise complaints[0]
+    return taken
+
+
+def _hinted(samples: Sequence[Sample], free: Outcome, hints: Hints, request: Request) -> Outcome:
+    guide, unknown_cost = min(free.hypotheses, key=lambda each: each.literal_cost), free.unknown_cost
+    if guide.sample.is_long:
+        changes = [guide.sample.position(at) for at in guide.key.changes]
+        anchors = [place for place in hints.crib_places(guide) if place]
+        samples = [Sample(guide.sample.layout, guide.sample.pack, changes, anchors)]
+        unknown_cost += samples[0].unknown_cost - guide.sample.unknown_cost
+    else:
+        samples = list(dict.fromkeys([guide.sample, *samples]))
+    request = request._replace(cribs=[crib.letters for crib in hints.cribs], guide=guide)
+    request.deadline.stage = "placing the clues and cribs"
+    searches, misfits = [], []
+    for sample in _constrained(samples, hints):
+        try:
+            searches += _searches([sample], request)
+        except CribMisfit as misfit:
+            misfits.append(misfit.number)
+    if not (found := _run(searches, unknown_cost, request)):
+        named = f"the crib {hints.cribs[[*misfits, 0][0]].text!r}" if hints.cribs else f"the clue {hints.clues[0]!r}"
+        others = " with the other clues and cribs" if len(hints.clues) + len(hints.cribs) > 1 else ""
+        raise InputError(f"{named} fits nowhere in the text{others}")
+    # Costs on two samples of a long text can be compared only by their margins.
+    return _outcome(found, unknown_cost, request.options.top)._replace(unhinted=guide)
+
+
+def solve(text: str, kind: type[Layout] | None, hints: Hints, pack: Pack, request: Request) -> Outcome:
+    """Search a tidy text in one layout or in all. With hints it is first read without them, which tests them."""
+    samples, unknown_cost = _samples(text, kind, pack, request)
+    if not hints:
+        return _unhinted(samples, unknown_cost, request)
+    likely, deadline = _likely(samples, request), request.deadline
+    _constrained(likely, hints)  # a far-fetched layout is no way round a complaint about the likely ones
+    spared = deadline.remaining / 2 if deadline.remaining < math.inf else 0
+    deadline.postpone(-spared)
+    free = _unhinted(samples, unknown_cost, request)
+    deadline.postpone(spared)
+    best = min(free.hypotheses, key=lambda each: each.literal_cost)
+    honest = [each for each in free.hypotheses if not hints.broken_by(each)]
+    if best in honest and best.margin > tuning.CONVINCING_MARGIN and len(honest) >= request.options.top:
+        return free._replace(hypotheses=honest)
+    return _hinted(likely, free, hints, request)

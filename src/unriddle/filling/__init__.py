@@ -1,0 +1,1 @@
+"""Predicting the gaps of a text."""

@@ -1,0 +1,1 @@
+"""Compiled searches over ids and tables. They do no I/O and release the GIL."""

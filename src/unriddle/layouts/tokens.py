@@ -1,0 +1,166 @@
+"""The `tokens` layout: each letter is a number, or another token, between separators."""
+
+import re
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import accumulate, chain
+
+from unriddle.kernels.cipher import NEVER_CUT, Cipher
+from unriddle.kernels.transcription import end_words
+from unriddle.layouts.description import LONGEST, sequence_cost
+from unriddle.layouts.layout import Layout, Unfit, Variant
+from unriddle.layouts.unspaced import CUT_COST, Unspaced, visible_offsets, word_starts
+from unriddle.text.alphabet import Alphabet
+from unriddle.text.orthography import MAY_OPEN, is_stop, no_features
+
+SEPARATORS = ",-/|"
+USUAL_GAPS = ("", " ", "\n", "\r\n", *SEPARATORS, ", ", " / ")
+LONGEST_WORDS = 12  # on average; if separators are rarer, they do not part words
+
+_ALPHANUMERIC = re.compile(r"(\w+)")
+_ANYTHING = re.compile(r"([^\s,/|]+)")  # Morse-like tokens, in which hyphens are ink
+
+
+def _token_pattern(text: str) -> re.Pattern[str]:
+    """What a token looks like in this text, going by its opening."""
+    ink = re.sub(r"[\s,/|-]", "", text[:2000])
+    return _ALPHANUMERIC if 2 * sum(map(str.isalnum, ink)) > len(ink) else _ANYTHING
+
+
+def _word_gaps(gaps: list[str], usual: str) -> set[str]:
+    """The gaps that are more than the usual separator of letters, or a line wrapped after one."""
+    wraps = {usual.strip(), ""} if usual != usual.strip() else {usual}
+    return {gap for gap in set(gaps) if gap != usual and not ("\n" in gap and gap.strip() in wraps)}
+
+
+def _ranks(names: Sequence[str], alphabet: Alphabet) -> bytes:
+    """Each token's place in the alphabet, if the tokens number its letters from 0 or 1."""
+    if not all(name.isdecimal() and len(name) < 3 for name in names):
+        return b""
+    numbers = [int(name) for name in names]
+    ranks = [number - (min(numbers) > 0) for number in numbers]
+    return bytes(ranks) if max(ranks) < alphabet.space and len(set(ranks)) == len(ranks) else b""
+
+
+def _look_like_code(names: Sequence[str], count: int) -> bool:
+    """The words of an ordinary cryptogram are tokens too, but they are of all lengths and seldom repeat."""
+    if all(map(str.isdecimal, names)):
+        return True
+    lengths, ink = {*map(len, names)}, {*"".join(names)}
+    return ((len(lengths) == 1 and max(lengths) <= 3) or len(ink) <= 4) and count >= max(1.5 * len(names), 8)
+
+
+class Tokens(Layout):
+    """Nothing parts the words, except in a variant: a `word_separator` does, or one of the tokens is a `space_token`.
+
+    Signs between the tokens that are not separators stay in the answer.
+    """
+
+    name, prior_cost, open_ended = "tokens", 3.0, True
+
+    @classmethod
+    def variants(cls, text: str) -> Iterator[Variant]:
+        yield from ({}, {"word_separator": True}, {"space_token": True})
+
+    def read(self, homophonic: bool) -> None:
+        alphabet, self._pattern = self.alphabet, _token_pattern(self.text)
+        separated, self._space_token = bool(self.variant.get("word_separator")), bool(self.variant.get("space_token"))
+        parts = self._pattern.split(self.text)
+        found, self._gaps = parts[1::2], parts[::2]
+        self.names = list(dict.fromkeys(found))
+        self.check_names("tokens")
+        self.plausible = _look_like_code(self.names, len(found))
+        span = alphabet.size if self._space_token else alphabet.space
+        homophonic = homophonic or len(self.names) > span
+        inline = Counter(gap for gap in self._gaps[1:-1] if "\n" not in gap)
+        self._usual = inline.most_common(1)[0][0] if inline else "\n"
+        parting = _word_gaps(self._gaps[1:-1], self._usual)
+        breaks = [at for at, gap in enumerate(self._gaps[1:-1], 1) if gap in parting] if parting else []
+        if self._space_token and (homophonic or breaks):
+            raise Unfit("no token of the text can be the space")
+        if separated and (not breaks or len(found) > LONGEST_WORDS * (len(breaks) + 1)):
+            raise Unfit("no separator of the text parts words")
+
+        numbers = {name: number for number, name in enumerate(self.names)}
+        ids, features = array("i", map(numbers.__getitem__, found)), no_features(len(found))
+        self.offsets = self._starts = array("i", accumulate(map(len, parts)))[:-1:2]
+        if separated:
+            ends = [*(self._starts[at] - len(self._gaps[at]) for at in breaks), len(self.text)]
+            stops = [*(is_stop(self._gaps[at]) for at in breaks), False]
+            ids, self.offsets, features = end_words(
+                ids, self._starts, ends, stops, [MAY_OPEN] * len(ends), alphabet.space
+            )
+        ranks = b"" if homophonic or self._space_token else _ranks(self.names, alphabet)
+        spaced, cut_cost = separated or self._space_token, NEVER_CUT if separated else CUT_COST
+        self.cipher = Cipher(ids, features, len(self.names), span, spaced, homophonic, ranks, cut_cost=cut_cost)
+
+    def print_cost(self) -> float:
+        gaps = [gap or self._usual for gap in self._gaps[:LONGEST]]
+        if self.variant.get("word_separator"):  # the language model pays for where the words end
+            parting = _word_gaps(gaps, self._usual)
+            gaps = [gap for gap in gaps if gap in parting]
+        return sequence_cost([self._usual], USUAL_GAPS) + sequence_cost(gaps, (self._usual, *USUAL_GAPS))
+
+    @cached_property
+    def _signs(self) -> dict[int, list[int]]:
+        """The offsets of the signs that stay, under the number of the token after them."""
+        ordinary = SEPARATORS + self._usual
+        inner = {gap: [at for at in visible_offsets(gap) if gap[at] not in ordinary] for gap in set(self._gaps)}
+        if not any(inner.values()):
+            return {}
+        starts = [*self._starts, len(self.text)]
+        return {
+            number: [starts[number] - len(gap) + at for at in inner[gap]]
+            for number, gap in enumerate(self._gaps)
+            if inner[gap]
+        }
+
+    def write(self, plain: bytes, worded: bytes) -> str:
+        if not self._signs:
+            return self.alphabet.spell(worded)
+        pieces, spaced = [], set()
+        for symbol, char in zip(self.cipher.ids, self.alphabet.spell(plain), strict=True):
+            if symbol >= 0:
+                pieces.append(char)
+            else:
+                spaced.add(len(pieces))
+        for number in spaced if self.cipher.spaced else word_starts(worded, self.alphabet.space):
+            pieces[number] = f" {pieces[number]}"
+        pieces.append("")
+        for number, offsets in self._signs.items():
+            pieces[number] = "".join([*(self.text[at] for at in offsets), pieces[number]])
+        return "".join(pieces)
+
+    def alignment(self, plaintext: str) -> tuple[Sequence[int], Sequence[int]]:
+        sources = array("i", sorted(chain(self._starts, *self._signs.values()))) if self._signs else self._starts
+        return sources, range(len(plaintext)) if self._space_token else visible_offsets(plaintext)
+
+    def unexplained(self, plaintext: str) -> list[range]:
+        """A sign that stands where a token would, like a `?` for one that could not be read, may be a letter."""
+        if not self._signs:
+            return []
+        place = dict(zip(*self.alignment(plaintext), strict=True))
+        beside = {at for start in self._starts for at in (start - 1, start + len(self.piece_at(start)))}
+        apart = [at for offsets in self._signs.values() if beside.isdisjoint(offsets) for at in offsets]
+        return [*super().unexplained(plaintext), *(range(place[at], place[at] + 1) for at in apart)]
+
+    def piece_at(self, offset: int) -> str:
+        token = self._pattern.match(self.text, offset)
+        return token[0] if token else self.text[offset]
+
+    def names_in(self, clue: str) -> list[str]:
+        return [clue] if clue in self.names else re.split(r"[\s,-]+", clue.strip())
+
+    @classmethod
+    def plain_form(cls, text: str, alphabet: Alphabet) -> str:
+        return Unspaced.plain_form(text, alphabet)
+
+    @classmethod
+    def typeset(cls, enciphered: str, alphabet: Alphabet) -> str:
+        return cls.typeset_homophones(alphabet.ids(enciphered))
+
+    @classmethod
+    def typeset_homophones(cls, numbers: Sequence[int]) -> str:
+        return " ".join(str(number + 1) for number in numbers)

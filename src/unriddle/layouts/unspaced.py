@@ -1,0 +1,118 @@
+"""The `unspaced` layout: blanks mean nothing, and the word spaces are restored."""
+
+import re
+import string
+from array import array
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
+
+from unriddle.kernels.cipher import Cipher
+from unriddle.kernels.transcription import transcribe
+from unriddle.layouts.description import LONGEST, case_cost, gaps_cost, sequence_cost
+from unriddle.layouts.layout import Layout, Unfit, Variant
+from unriddle.layouts.letters import cipher_letters, ids_of, in_place, ranks_of
+from unriddle.text.alphabet import APOSTROPHES, Alphabet, CharMap, capital
+from unriddle.text.flags import BRACES, with_stand_ins
+from unriddle.text.orthography import no_features
+
+CUT_COST = 1.5
+GROUP = 5
+
+_OPENING = "([\u201c\u00ab\u00bf\u00a1$*"
+_JOINING = APOSTROPHES + "-=_/{"
+_VISIBLE = string.ascii_letters + string.digits + string.punctuation
+
+
+def word_starts(worded: bytes, space: int) -> list[int]:
+    """The positions before which a space was restored."""
+    return list(accumulate(map(len, worded.split(bytes([space]))[:-1])))
+
+
+def visible_offsets(text: str) -> "array[int]":
+    return transcribe(text, {char: 0 for char in set(text) if not char.isspace()})[1]
+
+
+def _spaced(gap: str) -> str:
+    """The characters that stand, unenciphered, between two words, with the spaces that print would give them."""
+    if any(char.isdigit() for char in gap):
+        closing = gap[0] in ".,;:!?"
+        return f"{gap[:closing]} {gap[closing:]} "
+    if len(gap) == 1 and gap in _JOINING:
+        return gap
+    closing_signs = gap.rstrip(_OPENING)
+    return f"{closing_signs} {gap[len(closing_signs) :]}"
+
+
+def _grouped(symbols: str) -> str:
+    return " ".join(symbols[at : at + GROUP] for at in range(0, len(symbols), GROUP))
+
+
+class Unspaced(Layout):
+    """The symbols are the letters or, in the variant `visible`, all visible characters, capitals being distinct."""
+
+    name, prior_cost = "unspaced", 4.0
+
+    @classmethod
+    def variants(cls, text: str) -> Iterator[Variant]:
+        yield from ({}, {"visible": True})
+
+    def read(self, homophonic: bool) -> None:
+        alphabet, counts = self.alphabet, Counter(self.text)
+        letters, text = cipher_letters(counts, alphabet), with_stand_ins(self.text)
+        self._cased = not self.variant.get("visible")
+        if not self._cased:
+            everything = {char: char for char in counts if not char.isspace()}
+            if len(everything) == len(set(letters.values())):
+                raise Unfit("the text has nothing but letters")
+            letters, text = everything, self.text
+        self.names = list(dict.fromkeys(letters.values()))
+        self.check_names("letters")
+        numbers = ids_of(text, letters, self.names, alphabet)
+        ids, self.offsets = transcribe(text, numbers)
+        self._only_symbols = all(char in letters or char.isspace() for char in counts)
+        shapes = {ord(char): "A" if self._cased and char.isupper() else "a" for char in numbers}
+        self._shape = text[:LONGEST].translate({ord("a"): "?", ord("A"): "?"} | shapes)
+        homophonic = homophonic or len(self.names) > alphabet.space
+        ranks = b"" if homophonic else ranks_of(self.names, alphabet)
+        features = no_features(len(ids))
+        self.cipher = Cipher(
+            ids, features, len(self.names), alphabet.space, False, homophonic, ranks, cut_cost=CUT_COST
+        )
+
+    def print_cost(self) -> float:
+        parts = re.split("([aA]+)", self._shape)
+        runs, gaps = parts[1::2], [gap or " " for gap in parts[::2]]
+        return gaps_cost(gaps) + sequence_cost(list(map(len, runs[:-1])), [GROUP]) + case_cost(runs)
+
+    def write(self, plain: bytes, worded: bytes) -> str:
+        text, starts = in_place(self, plain, cased=self._cased), word_starts(worded, self.alphabet.space)
+        if self._only_symbols:
+            packed = "".join(text.split())
+            return " ".join([packed[start:stop] for start, stop in pairwise([0, *starts, len(packed)])])
+        flags = {at for flag in BRACES.finditer("".join(text.split())) for at in range(*flag.span())}
+        pieces, done, length = [], 0, 0
+        for start in starts:
+            end, following = self.offsets[start - 1] + 1, self.offsets[start]
+            word, gap = "".join(text[done:end].split()), "".join(text[end:following].split())
+            done, length = following, length + len(word) + len(gap)
+            pieces += [word, gap if length in flags else _spaced(gap)]
+        return "".join([*pieces, *text[done:].split()])
+
+    def alignment(self, plaintext: str) -> tuple[Sequence[int], Sequence[int]]:
+        return visible_offsets(self.text), visible_offsets(plaintext)
+
+    def names_in(self, clue: str) -> list[str]:
+        return super().names_in(clue) if self._cased else list(clue)
+
+    @classmethod
+    def plain_form(cls, text: str, alphabet: Alphabet) -> str:
+        return re.sub("[ .]", "", alphabet.clean(text))
+
+    @classmethod
+    def typeset(cls, enciphered: str, alphabet: Alphabet) -> str:
+        return _grouped(enciphered.translate(CharMap(capital)))
+
+    @classmethod
+    def typeset_homophones(cls, numbers: Sequence[int]) -> str:
+        return _grouped("".join(_VISIBLE[number] for number in numbers))

@@ -1,0 +1,1 @@
+"""The rescorers and their networks. Only the word LSTM runs without PyTorch."""

@@ -1,0 +1,254 @@
+"""The word LSTM, which gives a second opinion on close readings. It sees further than a trigram.
+
+PyTorch trains it (`train/word_lstm.py`). It runs here, on whole numbers, because it is asked too often to pay for
+importing PyTorch. It gives a word's log-likelihood ratio: how much likelier the text so far makes it.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from os.path import commonprefix
+from typing import Any
+
+import cython
+from cython.cimports.libc.string import memset
+from cython.cimports.unriddle.lm.scorer import Scorer, log_add
+from cython.cimports.unriddle.lm.tables import extend
+from cython.cimports.unriddle.lm.types import RARE, Bytes, BytesP, FeaturesP, History, WordP, u16, u32, u64
+
+from unriddle import tuning
+from unriddle.lm import tables
+from unriddle.text.orthography import MAY_OPEN
+
+ONE = 2047  # weights and outputs are scaled to this, so that 512 products fit 32 bits
+WIDEST = 512  # also written out in the arrays below, whose sizes Cython wants as numbers
+
+_ONE = cython.declare(cython.float, ONE)
+_STEP = cython.declare(cython.float, tables.COST_STEP)
+_UNKNOWN = cython.declare(u64, tables.UNKNOWN_TOKEN)
+_MAY_OPEN = cython.declare(cython.int, MAY_OPEN)
+_OWN_COST = cython.declare(cython.float, -math.log(tuning.LSTM_SHARE))
+_GRAM_COST = cython.declare(cython.float, -math.log(1 - tuning.LSTM_SHARE))
+_WEIGHT = cython.declare(cython.float, tuning.LSTM_WEIGHT)
+
+Row = cython.struct(scale=cython.float, bias=cython.float)  # followed by 16-bit weights
+Token = cython.struct(key=u32, scale=cython.float)  # followed by an 8-bit vector
+LSTMState = cython.struct(history=History, cell=cython.float[512], output=cython.short[512], expected=cython.float[512])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _tanh(x: cython.float) -> cython.float:
+    """Within 0.0001, by a continued fraction; the library's takes as long as the rest of a step."""
+    x = max(-4.97, min(4.97, x))
+    s: cython.float = x * x
+    return x * (135135 + s * (17325 + s * (378 + s))) / (135135 + s * (62370 + s * (3150 + s * 28)))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _sigmoid(x: cython.float) -> cython.float:
+    return (1 + _tanh(x / 2)) / 2
+
+
+@cython.final
+@cython.cclass
+class _Matrix:
+    data: Bytes
+    rows: cython.int
+    columns: cython.Py_ssize_t
+
+    def __init__(self, data: Bytes, rows: int, columns: int) -> None:
+        if len(data) != rows * (cython.sizeof(Row) + 2 * columns):
+            raise ValueError("a table has the wrong size")
+        self.data, self.rows, self.columns = data, rows, columns
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def add_product(self, vector: cython.p_short, scale: cython.float, sums: cython.p_float) -> cython.void:
+        """Four rows at a time, so that the vector is loaded a quarter as often."""
+        stride: cython.Py_ssize_t = cython.sizeof(Row) // 2 + self.columns
+        totals = cython.declare(cython.int[4])
+        for first in range(self.rows // 4):
+            start = cython.cast(cython.p_short, cython.address(self.data[0])) + 4 * first * stride
+            weights: cython.p_short = start + cython.sizeof(Row) // 2
+            totals[0] = totals[1] = totals[2] = totals[3] = 0
+            for j in range(self.columns):
+                for i in range(4):
+                    totals[i] += weights[i * stride + j] * vector[j]
+            for i in range(4):
+                row = cython.cast(cython.pointer[Row], start + i * stride)
+                sums[4 * first + i] += totals[i] * scale * row.scale + row.bias
+
+
+@cython.final
+@cython.cclass
+class WordLSTM:
+    """Token 0 is the period; then come the classes, which stand for rare words, and the other words by their keys."""
+
+    scorer: Scorer
+    words: Bytes
+    tokens: cython.int
+    word_width: cython.int
+    width: cython.int
+    input: _Matrix
+    recurrent: _Matrix
+    output: _Matrix
+    opening: LSTMState
+
+    def __init__(self, scorer: Scorer, parts: Mapping[str, Any], word_width: int, width: int) -> None:
+        if not all(0 < each <= WIDEST and each % 4 == 0 for each in (word_width, width)):
+            raise ValueError("the word LSTM has the wrong shape")
+        self.scorer, self.word_width, self.width, self.words = scorer, word_width, width, parts["reader-words"]
+        self.tokens = len(self.words) // (cython.sizeof(Token) + word_width)
+        if self.tokens <= scorer.classes:
+            raise ValueError("a table has the wrong size")
+        self.input = _Matrix(parts["reader-input"], 4 * width, word_width)
+        self.recurrent = _Matrix(parts["reader-recurrent"], 4 * width, width)
+        self.output = _Matrix(parts["reader-output"], word_width, width)
+        self.opening.history = scorer.opening.history
+        self.take(cython.address(self.opening), self.token(0))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def token(self, number: cython.Py_ssize_t) -> cython.pointer[Token]:
+        at: cython.Py_ssize_t = number * (cython.sizeof(Token) + self.word_width)
+        return cython.cast(cython.pointer[Token], cython.address(self.words[at]))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def find(self, word: u64, word_class: cython.int) -> cython.pointer[Token]:
+        low: cython.int = 1 + self.scorer.classes
+        high: cython.int = self.tokens
+        while low < high:
+            middle: cython.int = low + (high - low) // 2
+            if self.token(middle).key == word >> 32:
+                return self.token(middle)
+            if self.token(middle).key < word >> 32:
+                low = middle + 1
+            else:
+                high = middle
+        return self.token(1 + min(word_class, self.scorer.classes - 1))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def log_ratio(self, state: cython.pointer[LSTMState], token: cython.pointer[Token]) -> cython.float:
+        vector = cython.cast(cython.p_schar, token + 1)
+        total: cython.float = 0
+        for i in range(self.word_width):
+            total += state.expected[i] * vector[i]
+        total *= token.scale
+        return total if -50 < total < 50 else 0  # a damaged table may hold anything
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def take(self, state: cython.pointer[LSTMState], token: cython.pointer[Token]) -> cython.void:
+        """One step of the LSTM. The gates are in PyTorch's order: input, clear, candidate, output."""
+        vector, gates = cython.declare(cython.short[512]), cython.declare(cython.float[2048])
+        width: cython.int = self.width
+        for i in range(self.word_width):
+            vector[i], state.expected[i] = cython.cast(cython.p_schar, token + 1)[i], 0
+        memset(gates, 0, 4 * width * cython.sizeof(cython.float))
+        self.input.add_product(vector, token.scale, gates)
+        self.recurrent.add_product(state.output, 1 / _ONE, gates)
+        for i in range(width):
+            state.cell[i] = _sigmoid(gates[width + i]) * state.cell[i] + _sigmoid(gates[i]) * _tanh(
+                gates[2 * width + i]
+            )
+            state.output[i] = cython.cast(cython.short, _ONE * _sigmoid(gates[3 * width + i]) * _tanh(state.cell[i]))
+        self.output.add_product(state.output, 1 / _ONE, state.expected)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def period_cost(self, state: cython.pointer[LSTMState]) -> cython.float:
+        return self.scorer.period.share * _STEP - self.log_ratio(state, self.token(0))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def word_cost(
+        self,
+        state: cython.pointer[LSTMState],
+        token: cython.pointer[Token],
+        alone: cython.float,
+        feature_bits: cython.int,
+    ) -> cython.float:
+        """What a word costs here, given its cost `alone`, allowing for a sentence's end that the text does not show."""
+        cost: cython.float = alone - self.log_ratio(state, token)
+        anew: cython.float = self.period_cost(state)
+        if feature_bits & _MAY_OPEN and anew + alone - self.log_ratio(cython.address(self.opening), token) < cost + 3:
+            stopped: LSTMState = state[0]
+            self.take(cython.address(stopped), self.token(0))
+            anew += alone - self.log_ratio(cython.address(stopped), token)
+            if anew < cost:
+                stopped.history = state.history
+                state[0] = stopped
+            cost = log_add(cost, anew)
+        self.take(state, token)
+        return cost
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def read(
+        self, state: cython.pointer[LSTMState], text: BytesP, features: FeaturesP, start: cython.int, stop: cython.int
+    ) -> cython.float:
+        """The sum of the corrections for the words that end in a run."""
+        history = cython.address(state.history)
+        total: cython.float = 0
+        word: u64 = 0
+        for at in range(start, stop):
+            if text[at] < self.scorer.space:
+                word = extend(word, text[at])
+            elif word:
+                record: WordP = self.scorer.lexicon.find(word)
+                word_class: cython.int = record.word_class if record else self.scorer.unknown.word_class
+                token = self.find(word, word_class)
+                if not record or record.backoff == RARE:
+                    word, record = _UNKNOWN, cython.address(self.scorer.unknown)
+                by_grams: cython.float = self.scorer.context_cost(history, word, record, word_class, features[at])
+                total += _correction(by_grams, self.word_cost(state, token, record.share * _STEP, features[at]))
+                if text[at] > self.scorer.space:
+                    total += _correction(self.scorer.period_cost(history), self.period_cost(state))
+                    self.take(state, self.token(0))
+                word = 0
+        return total
+
+    def corrections(self, texts: Sequence[bytes], features: u16[::1]) -> list[float]:
+        """What to add to the n-grams' cost of each text, but for the opening words that all share.
+
+        A word counts only if a space or period ends it; `features` has that position's features in any of the texts.
+        """
+        self.scorer.check(b"".join(texts))
+        if not 0 < max(map(len, texts)) <= len(features):
+            raise ValueError("the features do not fit the texts")
+        opening: Any = commonprefix(list(texts))
+        shared: cython.int = len(opening.rstrip(bytes(range(self.scorer.space))))
+        symbols: BytesP = texts[0]
+        common: LSTMState = self.opening
+        with cython.nogil:
+            self.read(cython.address(common), symbols, cython.address(features[0]), 0, shared)
+        found = []
+        for text in texts:
+            symbols, state, length = text, common, cython.cast(cython.int, len(text))
+            with cython.nogil:
+                total: cython.float = self.read(
+                    cython.address(state), symbols, cython.address(features[0]), shared, length
+                )
+            found.append(total)
+        return found
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _correction(by_grams: cython.float, own: cython.float) -> cython.float:
+    """From the n-grams' cost of a token to that of their mixture with the LSTM."""
+    return _WEIGHT * (log_add(_GRAM_COST + by_grams, _OWN_COST + own) - by_grams)

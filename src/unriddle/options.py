@@ -1,0 +1,93 @@
+"""The options of every job, their limits, and the checks that all interfaces share."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, get_args
+
+from unriddle.errors import InputError
+from unriddle.text.alphabet import CharMap, is_accent
+
+Effort = Literal["fast", "normal", "deep"]
+LayoutName = Literal["auto", "course", "words", "unspaced", "tokens"]
+Keep = Literal["first", "ends"]
+Folder = str | os.PathLike[str]
+
+MAX_CHARACTERS = 10_000_000
+MAX_ACCENTS = 100
+MAX_TOP = 100
+MAX_BEAM = 1000
+MAX_HINTS = 300
+MAX_CLUES, MAX_CRIBS = 5000, 500  # characters
+MAX_GAPS = 10_000
+DEFAULT_BEAM = 12
+
+
+def _brief(value: object) -> str:
+    return f"{value!r:.40}"
+
+
+def check_whole(name: str, value: object, least: int, most: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, int) or not least <= value <= most:
+        raise InputError(f"--{name} takes a whole number from {least} to {most}, not {_brief(value)}")
+
+
+def check_choice(name: str, value: object, choices: Sequence[Any]) -> None:
+    if not any(type(value) is type(choice) and value == choice for choice in choices):
+        raise InputError(
+            f"{'--' * (name != 'task')}{name} takes one of {', '.join(map(str, choices))}, not {_brief(value)}"
+        )
+
+
+def check_text(text: object) -> None:
+    if not isinstance(text, str):
+        raise InputError(f"the text must be a string, not {type(text).__name__}")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"the text is longer than the limit of {MAX_CHARACTERS:,} characters")
+    try:
+        text.encode()
+    except UnicodeEncodeError as error:
+        raise InputError(f"the text is not valid Unicode at offset {error.start}; -f reads other encodings") from None
+    # Unicode's normalisation takes a time that is quadratic in the accents on one letter.
+    if not text.isascii() and "1" * (MAX_ACCENTS + 1) in text.translate(
+        CharMap(lambda char: str(int(is_accent(char))))
+    ):
+        raise InputError(f"a character of the text has more than the limit of {MAX_ACCENTS} accents")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    top: int = 1
+    effort: Effort = "normal"
+    time_limit: float | None = None
+    seed: int = 0
+    model: Folder | None = None
+    lm: Folder | None = None
+    layout: LayoutName = "auto"
+    breakpoint: bool | None = None
+    homophonic: bool = False
+    clues: Sequence[str] = ()
+    cribs: Sequence[str] = ()
+    beam: int = DEFAULT_BEAM
+
+    def __post_init__(self) -> None:
+        check_whole("top", self.top, 1, MAX_TOP)
+        check_whole("beam", self.beam, 1, MAX_BEAM)
+        check_whole("seed", self.seed, -(2**63), 2**64 - 1)
+        check_choice("effort", self.effort, get_args(Effort))
+        check_choice("layout", self.layout, get_args(LayoutName))
+        check_choice("breakpoint", self.breakpoint, (True, False, None))
+        check_choice("homophonic", self.homophonic, (True, False))
+        limit = self.time_limit
+        if limit is not None and (isinstance(limit, bool) or not isinstance(limit, int | float) or not 0 < limit < 1e9):
+            raise InputError(f"--time-limit takes a number of seconds above 0, not {_brief(limit)}")
+        for name, folder in (("model", self.model), ("lm", self.lm)):
+            if not isinstance(folder, str | os.PathLike | None):
+                raise InputError(f"--{name} takes a name or a path, not {_brief(folder)}")
+        for name, hints, longest in (("clues", self.clues, MAX_CLUES), ("cribs", self.cribs, MAX_CRIBS)):
+            if not isinstance(hints, list | tuple) or not all(isinstance(hint, str) for hint in hints):
+                raise InputError(f"{name} must be a list of strings, not {_brief(hints)}")
+            if len(hints) > MAX_HINTS or sum(map(len, hints)) > longest:
+                raise InputError(f"too many {name}: the limit is {MAX_HINTS}, with {longest:,} characters in all")
+        if self.homophonic and self.breakpoint:
+            raise InputError("--homophonic and --breakpoint cannot be combined")

@@ -1,0 +1,106 @@
+"""Answers that are a text with independent choices in it, as for shuffled words and gaps."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from operator import itemgetter
+
+from unriddle import tuning
+from unriddle.kernels.deadline import Deadline
+from unriddle.lm.pack import Pack
+from unriddle.ranking.probability import cost_of, probabilities
+from unriddle.ranking.rescoring import CloseCall, Excerpt, Rescorer, rescore
+from unriddle.results import SURE, Alternative, Result
+from unriddle.text.orthography import no_features
+
+MOST_RESCORED = 100  # choices in one text
+
+
+@dataclass
+class Choice:
+    """The ways to write some places of a text, all of one length. The first is the one taken."""
+
+    offsets: list[int]
+    options: list[tuple[str, float]]
+
+    @property
+    def chance(self) -> float:
+        return self.options[0][1]
+
+
+def written(text: str, picks: Sequence[tuple[Choice, int]]) -> str:
+    """The text with the numbered option of each of these choices."""
+    pieces, done = [], 0
+    for offset, option in sorted((at, choice.options[pick][0]) for choice, pick in picks for at in choice.offsets):
+        pieces += [text[done:offset], option]
+        done = offset + len(option)
+    return "".join([*pieces, text[done:]])
+
+
+class ChoiceCall(CloseCall):
+    """A choice in a printed text, for the rescorers that read print."""
+
+    job = "choice"
+
+    def __init__(self, text: str, choice: Choice, pack: Pack) -> None:
+        self.text, self.choice, self.pack = text, choice, pack
+        self.costs = [cost_of(chance) for _, chance in choice.options]
+
+    def excerpts(self, options: Sequence[int], before: int, after: int) -> Iterator[Excerpt]:
+        start, alphabet = self.choice.offsets[0], self.pack.alphabet
+        stop = start + len(self.choice.options[0][0])
+        lead, tail = self.text[max(start - before, 0) : start], self.text[stop : stop + after]
+        printed = [lead + self.choice.options[option][0] + tail for option in options]
+        texts = [alphabet.ids(alphabet.reduce(text)) for text in printed]
+        yield Excerpt(options, texts, no_features(max(map(len, texts))), lambda: printed)
+
+    def adopt(self) -> None:
+        """Give the choice these costs, and the same probability in all."""
+        mass = sum(chance for _, chance in self.choice.options)
+        shares = zip(self.choice.options, probabilities(self.costs), strict=True)
+        self.choice.options = sorted(
+            [(option, mass * share) for (option, _), share in shares], key=itemgetter(1), reverse=True
+        )
+
+
+def rescore_choices(
+    text: str, choices: Sequence[Choice], rescorers: Sequence[Rescorer], pack: Pack, deadline: Deadline
+) -> None:
+    """Reorder the options of the closest choices. `text` has the first option of each."""
+    closest = heapq.nsmallest(MOST_RESCORED, choices, key=lambda each: each.chance) if rescorers else []
+    calls = [ChoiceCall(text, choice, pack) for choice in closest if len(choice.options) > 1]
+    rescore(calls, rescorers, pack, deadline)
+    for call in calls:
+        call.adopt()
+
+
+def _alternatives(text: str, choices: Sequence[Choice], sure: float, count: int) -> tuple[Alternative, ...]:
+    def ratio_of(choice: Choice, pick: int) -> float:
+        return min(choice.options[pick][1] / max(choice.chance, 1e-99), 1)
+
+    combos: list[tuple[float, tuple[tuple[Choice, int], ...]]] = [(1.0, ())]
+    for choice in heapq.nlargest(
+        count, (each for each in choices if len(each.options) > 1), key=lambda c: ratio_of(c, 1)
+    ):
+        picks = range(1, min(len(choice.options), count + 1))
+        combos += [
+            (ratio * ratio_of(choice, pick), (*made, (choice, pick))) for ratio, made in combos for pick in picks
+        ]
+        combos = heapq.nlargest(count + 1, combos, key=lambda combo: combo[0])
+    scale = min(sure, (1 - sure) / max(sum(ratio for ratio, _ in combos[1:]), 1e-12))
+    return tuple(Alternative(written(text, made), round(scale * ratio, 6)) for ratio, made in combos[1:])
+
+
+def result(text: str, choices: Sequence[Choice], unexplained: Sequence[int], sure: float, top: int) -> Result:
+    """The `unexplained` offsets are doubtful, besides those at which a close choice's options differ."""
+    plaintext = written(text, [(choice, 0) for choice in choices])
+    bar = 1 - tuning.DOUBTFUL_CHANCE
+    if sure < SURE:
+        bar = max(bar, min((choice.chance for choice in choices), default=0))
+    doubtful = set(unexplained)
+    for choice in choices:
+        if choice.chance <= bar:
+            taken, *others = [option for option, _ in choice.options[:4]]
+            differing = [at for at, char in enumerate(taken) if not others or any(o[at] != char for o in others)]
+            doubtful |= {offset + at for offset in choice.offsets for at in differing}
+    return Result(plaintext, round(sure, 6), tuple(sorted(doubtful)), _alternatives(plaintext, choices, sure, top - 1))

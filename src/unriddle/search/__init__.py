@@ -1,1 +1,0 @@
-"""Compiled kernels over ids and tables. They do no I/O and release the GIL."""

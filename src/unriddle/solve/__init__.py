@@ -1,1 +1,0 @@
-"""The cascade for each job: search, rank, ask the networks in doubt, report."""

@@ -1,0 +1,65 @@
+"""Every table of a pack that comes from counting, made new or adapted from another pack's."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from unriddle.lm.pack import Pack
+from unriddle.lm.tables import node_bytes
+from unriddle.train import characters, words
+from unriddle.train.characters import Ids
+from unriddle.train.word_counts import WordCounts
+
+CHARACTER_ORDER, CHARACTER_BYTES = 7, 10_500_000
+SPELLING_ORDER, SPELLING_BYTES = 6, 4_000_000
+SPACED_ORDER = 4
+UNSPACED_ORDER, GRID_BYTES = 5, 1 << 25
+SPELT_UP_TO = 30  # the spelling model learns from words seen at most this often, each once
+STEPS = 4
+
+
+def _rare_words(counted: WordCounts, space: int) -> Ids:
+    rare = np.flatnonzero((counted.counts > 0) & (counted.counts <= SPELT_UP_TO))
+    spelt = bytes([space]).join([b"", *(counted.words[at] for at in rare if at), b""])
+    return np.frombuffer(spelt + bytes([space]) * SPELLING_ORDER, np.uint8)
+
+
+def count(
+    counted: WordCounts, text: Ids, size: int, step: Callable[[str], None]
+) -> tuple[words.Tables, dict[str, Any]]:
+    """The tables and the word model's facts. `step` is told of each of the `STEPS` as it starts."""
+    space = size - 2
+    step("word n-grams")
+    parts, facts = words.word_model(counted, space)
+    step("character n-grams")
+    parts["characters"] = characters.automaton(text, size, CHARACTER_ORDER, CHARACTER_BYTES)
+    step("spelling")
+    parts["spelling"] = characters.automaton(_rare_words(counted, space), size, SPELLING_ORDER, SPELLING_BYTES, space)
+    step("dense n-grams")
+    parts["spaced-grid"] = characters.grid(text, size, SPACED_ORDER)
+    order = UNSPACED_ORDER - (space**UNSPACED_ORDER > GRID_BYTES)
+    parts["unspaced-grid"] = characters.grid(text[text < space], space, order)
+    return parts, facts
+
+
+def adapt(
+    base: Pack, counted: WordCounts, text: Ids, step: Callable[[str], None]
+) -> tuple[words.Tables, dict[str, Any]]:
+    """The same, from `base` and a new text."""
+    size, space = base.alphabet.size, base.alphabet.space
+    step("words")
+    facts = {**base.manifest["words"], "topic_share": words.TOPIC_SHARE}
+    parts = words.adapted_words(
+        {name: base.table(name) for name in ("lexicon", "anagram-words")}, facts, counted, space
+    )
+    parts["grams"], parts["groups"] = np.frombuffer(base.table("grams"), "<u4"), np.asarray(base.table("groups"))
+    for name, sample in (("characters", text), ("spelling", _rare_words(counted, space))):
+        step(name)
+        old = np.frombuffer(base.table(name), np.uint8).reshape(-1, node_bytes(size))
+        parts[name] = characters.adapt_automaton(old, sample, size)
+    step("dense n-grams")
+    for name, sample in (("spaced-grid", text), ("unspaced-grid", text[text < space])):
+        table, symbols, order = base.grid(name == "spaced-grid")
+        parts[name] = characters.adapt_grid(np.frombuffer(table, np.uint8).reshape((symbols,) * order), sample)
+    return parts, facts

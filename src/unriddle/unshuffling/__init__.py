@@ -1,0 +1,1 @@
+"""Putting the letters of each word back in order."""

@@ -1,0 +1,97 @@
+"""Putting the letters of each word back in order, with one beam that runs across the words."""
+
+import math
+from itertools import accumulate
+from typing import NamedTuple
+
+from unriddle import tuning
+from unriddle.kernels.deadline import Deadline
+from unriddle.lm.pack import Pack, open_pack
+from unriddle.neural.rescorers import pretrained_rescorers
+from unriddle.options import Options
+from unriddle.parallel import parallel_map
+from unriddle.ranking.choices import Choice, rescore_choices, result
+from unriddle.ranking.probability import log_odds
+from unriddle.ranking.weights import UNSHUFFLED, Features
+from unriddle.results import Result
+from unriddle.text.files import tidy
+from unriddle.unshuffling.modes import NONE
+from unriddle.unshuffling.names import Doubt, choices_of
+from unriddle.unshuffling.passages import best_passage
+from unriddle.unshuffling.shuffled import UNREADABLE, Passage, Shuffled
+
+MOST_SPELLINGS = 8  # of one word that are kept, unless more readings are asked for
+UNREADABLE_CHANCE = 0.5  # that a word which the pack cannot spell is right as it stands
+
+
+class Finding(NamedTuple):
+    """What is uncertain in a run of words."""
+
+    doubts: list[Doubt]
+    unexplained: list[int]  # the numbers of the words that do not read as language, or that there was no time for
+
+
+class Unshuffled(NamedTuple):
+    text: str
+    choices: list[Choice]
+    unexplained: list[int]  # offsets
+    features: Features  # for `ranking.weights.UNSHUFFLED`
+
+
+def _written(text: Shuffled, passage: Passage, top: int) -> list[Doubt]:
+    """Write a passage's words into the text, and return those that are in any doubt."""
+    doubts = []
+    for at, own, pick, row in zip(passage.run, passage.options, passage.picks, passage.probabilities, strict=True):
+        word = text.words[at]
+        if own is UNREADABLE:
+            doubts.append((at, [(word, UNREADABLE_CHANCE if len(word) > 1 else 1.0)]))
+            continue
+        text.parts[2 * at + 1] = best = text.candidates.restore_case(own[pick][0], word)
+        ways = [(best, row[pick])]
+        if accents := text.candidates.other_accents(best):
+            ways = [(best, tuning.ACCENT_CHANCE * row[pick])]
+            ways += [(other, (1 - tuning.ACCENT_CHANCE) * row[pick] / len(accents)) for other in accents]
+        if ways[0][1] < tuning.SETTLED or (top > 1 and len(own) > 1):
+            count = max(top, 2, min(sum(chance > 1e-3 for chance in row), MOST_SPELLINGS))
+            others = sorted((i for i in range(len(own)) if i != pick), key=lambda i: -row[i])[: count - 1]
+            rest = ways[1:] + [(text.candidates.restore_case(own[i][0], word), row[i]) for i in others]
+            doubts.append((at, [ways[0], *sorted(rest, key=lambda way: -way[1])]))
+    return doubts
+
+
+def _solve(text: Shuffled, run: range, options: Options) -> Finding:
+    if text.deadline.expired and run.start:
+        return Finding([], list(run))
+    passage = text.as_shown(run) if text.mode is NONE else best_passage(text, run, options)
+    doubts = _written(text, passage, options.top) if text.mode is not NONE else text.foreign(passage, UNREADABLE_CHANCE)
+    return Finding(doubts, list(run) if text.deadline.expired else text.unexplained(passage))
+
+
+def unshuffled(text: str, options: Options, pack: Pack, deadline: Deadline) -> Unshuffled:
+    """A tidy text with its words in order, and all that bears on its confidence."""
+    shuffled = Shuffled(text, pack, options.beam, deadline)
+    mode_chance = shuffled.find_mode()
+    deadline.stage = "unshuffling"
+    found = parallel_map(lambda run: _solve(shuffled, run, options), shuffled.runs())
+    plaintext = "".join(shuffled.parts)
+    choices = choices_of(shuffled, (doubt for each in found for doubt in each.doubts))
+    rescore_choices(plaintext, choices, pretrained_rescorers(pack, options), pack, deadline)
+    words, edges = [at for each in found for at in each.unexplained], list(accumulate(map(len, shuffled.parts)))
+    sure = math.prod(choice.chance for choice in choices) * (mode_chance if shuffled.mode is NONE else 1)
+    unlisted = sum(each.chance < tuning.SETTLED and pack.describe(each.options[0][0]) is None for each in choices)
+    features = {
+        "bias": 1,
+        "log_odds": log_odds(sure),
+        "unlisted": min(unlisted, 5),
+        "unexplained": math.log1p(len(words)),
+        "unexplained_share": len(words) / max(len(shuffled.words), 1),
+    }
+    offsets = [offset for at in words for offset in range(edges[2 * at], edges[2 * at + 1])]
+    return Unshuffled(plaintext, choices, offsets, features)
+
+
+def unshuffle(text: str, options: Options, deadline: Deadline) -> Result:
+    pack = open_pack(options.model)
+    found = unshuffled(tidy(text), options, pack, deadline)
+    sure = min([UNSHUFFLED.probability(pack, found.features), *(choice.chance + 0.05 for choice in found.choices)])
+    return result(found.text, found.choices, found.unexplained, sure, options.top)

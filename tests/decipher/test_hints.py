@@ -1,0 +1,86 @@
+import pytest
+
+import unriddle
+
+PLAIN = "there is a letter on the table and the rest is in the jar"
+
+
+def letters(text):
+    return "".join(filter(str.isalpha, text.lower()))
+
+
+@pytest.mark.parametrize("layout", ["course", "words", "unspaced", "tokens"])
+def test_hints_settle_what_the_models_cannot(layout):
+    text = unriddle.encode(PLAIN, layout=layout, seed=1)
+    symbol = text.split()[-3] if layout == "tokens" else text.replace(" ", " " * (layout != "unspaced"))[-3]
+    assert letters(unriddle.decode(text).plaintext) != letters(PLAIN)
+    for hints in ({"clues": [f"{symbol}=j"]}, {"cribs": ["The JAR"]}, {"cribs": ["jar", "alet ter"]}):
+        result = unriddle.decode(text, top=3, **hints)
+        assert letters(result.plaintext) == letters(PLAIN)
+        assert all("j" in other.plaintext.lower() for other in result.alternatives)
+
+
+def test_hints_bind_homophones(story):
+    text = unriddle.encode(story[:500], homophonic=True)
+    assert unriddle.decode(text, clues=[f"{text.split()[0]}=z"]).plaintext[0] == "z"
+    assert "onthequay" in letters(unriddle.decode(text, cribs=["on the quay"]).plaintext)
+
+
+def test_a_crib_may_lie_under_the_second_key(paragraph, clean):
+    plain = clean(f"{paragraph} and then a zebra came")
+    text = unriddle.encode(plain, layout="course", breakpoint=len(plain) - 13)
+    assert "zebra came" in unriddle.decode(text, layout="course", breakpoint=True, cribs=["zebra came"]).plaintext
+
+
+def test_a_clue_for_an_absent_symbol_uses_up_its_letter():
+    assert "h" not in unriddle.decode("Uryyb, jbeyq!", clues=["z=h"]).plaintext.lower()
+
+
+@pytest.mark.parametrize(
+    ("hints", "message"),
+    [
+        ({"clues": ["U=h", "u=t"]}, "'U=h' and 'u=t' contradict"),
+        ({"clues": ["U=h", "r=h"]}, "'U=h' and 'r=h' contradict"),
+        ({"clues": ["Ur=h"]}, "'Ur=h' must have a letter for each"),
+        ({"clues": ["U=7"]}, "not a letter"),
+        ({"cribs": ["aaaa"]}, "'aaaa' fits nowhere"),
+        ({"cribs": ["a much longer text than that"]}, "fits nowhere"),
+        ({"cribs": ["123"]}, "no letters"),
+    ],
+)
+def test_impossible_hints_are_named(hints, message):
+    with pytest.raises(unriddle.InputError, match=message):
+        unriddle.decode("Uryyb, jbeyq!", **hints)
+
+
+def test_a_crib_may_quote_a_flag():
+    result = unriddle.decode("Gur synt vf nopPGS{se3dh3apl_1f_x3l} naq gung vf nyy", cribs=["fr3qu3ncy_1s"])
+    assert result.plaintext == "The flag is abcCTF{fr3qu3ncy_1s_k3y} and that is all"
+
+
+def test_a_long_crib_on_homophones_ends(paragraph):
+    text, crib = unriddle.encode(paragraph[:150], layout="course"), paragraph[:60]
+    result = unriddle.decode(text, layout="course", homophonic=True, cribs=[crib], time_limit=0.5)
+    assert letters(crib) in letters(result.plaintext)
+
+
+def test_a_clue_may_name_a_token_far_into_the_text(story):
+    plain = letters(" ".join(word for word in story.split() if "z" not in word)) * 3 + "lazy"
+    text = " ".join(str(ord(char) - 96) for char in plain)
+    assert letters(unriddle.decode(text, layout="tokens", clues=["26=z"]).plaintext) == plain
+
+
+def test_a_crib_does_not_overrule_a_clue_where_the_key_changes():
+    result = unriddle.decode("Uryyb, jbeyq! Jbeyq, uryyb!", breakpoint=True, clues=["U=z"], cribs=["hello"])
+    assert (result.plaintext[0], "hello" in result.plaintext.lower()) == ("Z", True)
+    with pytest.raises(unriddle.InputError, match="fits nowhere"):
+        unriddle.decode("Uryyb", breakpoint=True, clues=["U=z"], cribs=["hello"])
+
+
+@pytest.mark.parametrize("place", [4500, 10_700, 19_000])
+def test_every_reading_of_a_long_text_holds_the_crib(prose, place):
+    plain = prose + prose[:6000]
+    plain = f"{plain[:place]} the joke of the quiz {plain[place:]}"
+    result = unriddle.decode(unriddle.encode(plain), cribs=["joke of the quiz"], top=8)
+    assert (result.plaintext, len(result.alternatives) > 0) == (plain, True)
+    assert all("joke of the quiz" in other.plaintext for other in result.alternatives)
