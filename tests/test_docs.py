@@ -11,6 +11,7 @@ import unriddle.api
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "models/README.md", *sorted(ROOT.glob("docs/*.md"))]
+GERMAN = "Am nächsten Morgen standen die Leute wieder am Ufer und warteten auf das Boot.\n"
 
 
 def blocks(language):
@@ -21,7 +22,7 @@ def blocks(language):
 @pytest.mark.parametrize("block", blocks("console"))
 def test_commands_print_what_is_shown(block, program, story, tmp_path):
     (tmp_path / "book.txt").write_text(story)
-    (tmp_path / "de.txt.xz").write_bytes(lzma.compress(story.encode()))
+    (tmp_path / "de.txt.xz").write_bytes(lzma.compress(GERMAN.encode() * 12))
     environment = {**os.environ, "PATH": f"{Path(program()).parent}:{os.environ['PATH']}"}
     for line, shown in re.findall(r"^\$ (.*)\n((?:[^$].*\n)*)", block, re.MULTILINE):
         shell = ["bash", "-o", "pipefail", "-c", line.replace("scripts/run", "unriddle")]
