@@ -12,7 +12,7 @@ from xxhash import xxh3_64_hexdigest
 
 import unriddle
 from unriddle.lm.pack import open_pack
-from unriddle.ranking.weights import CIPHER_SCALE, EXACT, SOLVED
+from unriddle.ranking.weights import CIPHER_SCALE, WHOLE
 
 TABLES = ["characters", "spelling", "lexicon", "grams", "groups", "spaced-grid", "anagram-words", "anagram-starts"]
 TABLES += ["reader-words", "reader-input", "reader-recurrent", "reader-output"]
@@ -56,12 +56,12 @@ def test_weights_that_a_pack_has_in_rows_are_kept_and_the_rest_get_defaults(pack
         {"scale": 0.5},
         {"prior": 0.8, "opinion": 0.1},
     )
-    assert [EXACT.weights(opened)[name] for name in ("bias", "homophonic", "strays")] == [
+    assert [WHOLE.exact.weights(opened)[name] for name in ("bias", "homophonic", "suspect")] == [
         1,
         8,
-        EXACT.defaults["strays"],
+        WHOLE.exact.defaults["suspect"],
     ]
-    assert SOLVED.weights(opened) == SOLVED.defaults
+    assert WHOLE.solved.weights(opened) == WHOLE.solved.defaults
 
 
 def test_a_newer_format_is_named(pack):

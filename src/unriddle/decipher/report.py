@@ -12,7 +12,6 @@ from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.solving import Outcome
 from unriddle.kernels.transcription import differences
 from unriddle.ranking.probability import logistic
-from unriddle.ranking.weights import EXACT, SOLVED
 from unriddle.results import SURE, Alternative, Decoded
 from unriddle.text.files import untidied
 
@@ -73,8 +72,8 @@ def report(text: str, ranked: Ranked, outcome: Outcome, hints: Hints, request: R
     answer, pack = Answer(best), best.sample.pack
     features = evidence(answer, share, outcome)
     trust, notes = _trust_in_hints(best, outcome, hints)
-    solved = SOLVED.probability(pack, features.solved)
-    confidence = solved * EXACT.probability(pack, features.exact) * trust
+    solved = features.models.solved.probability(pack, features.solved)
+    confidence = solved * features.models.exact.probability(pack, features.exact) * trust
     step = {**best.key.step()}
     step["breakpoints"] = [untidied(text, offset) for offset in step.get("breakpoints", ())]
     unchanged = answer.plaintext == answer.layout.text

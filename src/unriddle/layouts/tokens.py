@@ -144,7 +144,9 @@ class Tokens(Layout):
         place = dict(zip(*self.alignment(plaintext), strict=True))
         beside = {at for start in self._starts for at in (start - 1, start + len(self.piece_at(start)))}
         apart = [at for offsets in self._signs.values() if beside.isdisjoint(offsets) for at in offsets]
-        return [*super().unexplained(plaintext), *(range(place[at], place[at] + 1) for at in apart)]
+        inside = super().unexplained(plaintext)
+        alone = {place[at] for at in apart}.difference(*inside)
+        return [*inside, *(range(at, at + 1) for at in sorted(alone))]
 
     def piece_at(self, offset: int) -> str:
         token = self._pattern.match(self.text, offset)

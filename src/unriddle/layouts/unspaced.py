@@ -17,7 +17,7 @@ from unriddle.text.flags import BRACES, with_stand_ins
 from unriddle.text.orthography import no_features
 
 CUT_COST = 1.5
-GROUP = 5
+GROUP, LENGTH_COST = 5, 2.0
 
 _OPENING = "([\u201c\u00ab\u00bf\u00a1$*"
 _JOINING = APOSTROPHES + "-=_/{"
@@ -51,7 +51,7 @@ def _grouped(symbols: str) -> str:
 class Unspaced(Layout):
     """The symbols are the letters or, in the variant `visible`, all visible characters, capitals being distinct."""
 
-    name, prior_cost = "unspaced", 4.0
+    name, prior_cost = "unspaced", 2.0
 
     @classmethod
     def variants(cls, text: str) -> Iterator[Variant]:
@@ -83,7 +83,10 @@ class Unspaced(Layout):
     def print_cost(self) -> float:
         parts = re.split("([aA]+)", self._shape)
         runs, gaps = parts[1::2], [gap or " " for gap in parts[::2]]
-        return gaps_cost(gaps) + sequence_cost(list(map(len, runs[:-1])), [GROUP]) + case_cost(runs)
+        # Groups of one size cost little, once there are enough of them to show that they are groups.
+        lengths = [len(run) for run in runs[: -1 if len(runs[-1]) <= len(runs[0]) else None]] if len(runs) > 1 else []
+        least = LENGTH_COST * min(len(lengths), 3)
+        return gaps_cost(gaps) + least + sequence_cost(lengths, [GROUP]) + case_cost(runs)
 
     def write(self, plain: bytes, worded: bytes) -> str:
         text, starts = in_place(self, plain, cased=self._cased), word_starts(worded, self.alphabet.space)

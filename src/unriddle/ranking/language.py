@@ -58,7 +58,8 @@ class Profile(NamedTuple):
         """The stretches that read worse than they would with no context at all, or than a rival with the same words."""
         excess = excesses(self.ends, self.costs, self.features, pack.entropy)
         if rival:
-            excess = array("f", map(max, excess, map(sub, self.costs, rival.costs)))
+            losses = map(sub, self.costs, rival.costs)
+            excess = array("f", [max(own, loss) if loss > 0 else own for own, loss in zip(excess, losses, strict=True)])
         return [stretch for stretch in map(self._stretch, costly_stretches(excess, tuning.SWITCH_COST)) if stretch.run]
 
     def worst(self, rate: float) -> tuple[float, Stretch]:

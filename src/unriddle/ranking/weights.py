@@ -26,41 +26,85 @@ class LinearModel(NamedTuple):
 CIPHER_SCALE = LinearModel("cipher", {"scale": 0.85})
 GAP_SCALE = LinearModel("gaps", {"scale": 0.85})
 
-# Whether a cipher's reading is nine-tenths right; then, given that, whether it is exact. See `decipher.confidence`.
-SOLVED = LinearModel(
-    "solved",
-    {
-        "bias": 0.0,
-        "margin": 1.5,
-        "cost_ratio": -2.0,
-        "high_cost_ratio": -4.0,
-        "unexplained": -8.0,
-        "tenth_unexplained": -1.0,
-        "strays": -8.0,
-        "suspect": -4.0,
-        "log_odds": 0.2,
-        "rule_key": 1.0,
-        "plain": 1.0,
-        "disagreed": -1.0,
-        "short_segment": -0.5,
-        "homophonic": -0.5,
-    },
+
+class Confidence(NamedTuple):
+    """Whether a cipher's reading is nine-tenths right; and then, given that, whether it is exact."""
+
+    solved: LinearModel
+    exact: LinearModel
+
+
+# The features are those of `decipher.confidence`. A reading that is language from end to end goes wrong in other ways
+# than one with a part that is not, so each kind has its own models.
+WHOLE = Confidence(
+    LinearModel(
+        "solved",
+        {
+            "bias": 0.0,
+            "log_odds": 0.5,
+            "cost_ratio": -1.0,
+            "disagreed": -0.5,
+            "short_segment": -0.5,
+            "homophonic": -1.0,
+            "unchanged": 2.0,
+            "margin": 1.5,
+            "margin_share": 1.0,
+            "rule_key": 1.0,
+        },
+    ),
+    LinearModel(
+        "exact",
+        {
+            "bias": 0.0,
+            "log_odds": 0.9,
+            "cost_ratio": -1.0,
+            "disagreed": -1.0,
+            "short_segment": -0.5,
+            "homophonic": -1.0,
+            "unchanged": 2.0,
+            "high_log_odds": -0.4,
+            "key_share": 0.0,
+            "unexplained": -0.7,
+            "suspect": -1.0,
+        },
+    ),
 )
-EXACT = LinearModel(
-    "exact",
-    {
-        "bias": 0.0,
-        "log_odds": 0.9,
-        "high_log_odds": -0.3,
-        "cost_ratio": -2.0,
-        "key_share": -0.5,
-        "disagreed": -2.0,
-        "short_segment": -0.5,
-        "homophonic": -2.0,
-        "unexplained": -1.0,
-        "strays": -1.0,
-        "suspect": -0.5,
-    },
+PARTIAL = Confidence(
+    LinearModel(
+        "partly-solved",
+        {
+            "bias": 0.0,
+            "log_odds": 0.2,
+            "cost_ratio": -1.0,
+            "disagreed": -0.5,
+            "homophonic": -1.0,
+            "unchanged": 2.0,
+            "in_clear": -1.0,
+            "margin": 0.8,
+            "margin_share": 1.0,
+            "unexplained": -3.0,
+            "much_unexplained": -10.0,
+            "signs": -15.0,
+            "long_gaps": -4.0,
+            "suspect": -2.0,
+            "rule_key": 0.0,
+        },
+    ),
+    LinearModel(
+        "partly-exact",
+        {
+            "bias": 0.0,
+            "log_odds": 0.5,
+            "cost_ratio": -1.0,
+            "homophonic": -1.0,
+            "unchanged": 2.0,
+            "in_clear": -4.0,
+            "high_log_odds": -0.3,
+            "unexplained": -0.7,
+            "signs": -1.0,
+            "suspect": -1.0,
+        },
+    ),
 )
 # Whether an unshuffled text is exact. See `unshuffling.unshuffle`.
 UNSHUFFLED = LinearModel(

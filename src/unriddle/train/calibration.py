@@ -21,7 +21,7 @@ from unriddle.options import Options
 from unriddle.parallel import parallel_map
 from unriddle.ranking.choices import written
 from unriddle.ranking.rescoring import CloseCall, Rescorer, model_of, opinions, rescore, weigh
-from unriddle.ranking.weights import CIPHER_SCALE, EXACT, GAP_SCALE, SOLVED, UNSHUFFLED, LinearModel
+from unriddle.ranking.weights import CIPHER_SCALE, GAP_SCALE, PARTIAL, UNSHUFFLED, WHOLE, LinearModel
 from unriddle.text.files import tidy
 from unriddle.train.messy_trials import MESSY
 from unriddle.train.regression import Question, fit, yes_or_no
@@ -128,18 +128,20 @@ def cipher_calls(solved: Sequence[tuple[Trial, Outcome]]) -> list[tuple[CloseCal
 
 
 def fit_confidence(pack: Pack, solved: Sequence[tuple[Trial, Outcome]]) -> None:
-    is_solved, is_exact = [], []
+    verdicts = []
     for trial, outcome in solved:
         readings = Readings(outcome.hypotheses)
         if readings.worth_rescoring(outcome.unknown_cost):
             rescore([readings], own_rescorers(pack, Options()), pack, Deadline())
         best, share = readings.ranked()[0]
         answer = Answer(best)
-        features, nearly = evidence(answer, share, outcome), trial.solved_by(answer.plaintext)
-        is_solved.append(yes_or_no(features.solved, nearly))
-        is_exact += [yes_or_no(features.exact, not trial.mistakes(answer.plaintext))] * nearly
-    _fit(pack, SOLVED, is_solved)
-    _fit(pack, EXACT, is_exact)
+        verdicts.append(
+            (evidence(answer, share, outcome), trial.solved_by(answer.plaintext), not trial.mistakes(answer.plaintext))
+        )
+    for models in (WHOLE, PARTIAL):
+        own = [verdict for verdict in verdicts if verdict[0].models is models]
+        _fit(pack, models.solved, [yes_or_no(found.solved, nearly) for found, nearly, _ in own])
+        _fit(pack, models.exact, [yes_or_no(found.exact, exact) for found, nearly, exact in own if nearly])
 
 
 def _ciphers(pack: Pack, source: Source, count: int, report: Report) -> None:

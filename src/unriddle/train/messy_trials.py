@@ -8,6 +8,7 @@ from collections.abc import Callable
 from itertools import cycle, pairwise
 
 from unriddle.decipher.families.substitution.enciphering import substituted
+from unriddle.kernels.transcription import differences
 from unriddle.layouts.course import Course
 from unriddle.layouts.layout import Layout
 from unriddle.layouts.tokens import Tokens
@@ -125,15 +126,17 @@ def _many_keys(source: Source, length: int) -> Trial:
     """Pieces under keys of their own, or in clear, or under the first key with two letters exchanged."""
     rng, letters, truth = source.rng, source.alphabet.letters, source.passage(length)
     cuts = [0, *sorted(rng.sample(range(len(truth)), rng.randint(1, 4))), len(truth)]
-    if rng.random() < 0.4:  # a few words only
-        start = rng.randrange(len(truth))
-        cuts = [0, start, start + rng.randint(10, 40), len(truth)]
     whole, pair = source.enciphered(truth), "".join(rng.sample(letters, 2))
     other = rng.choice([truth, truth, whole.translate(str.maketrans(pair, pair[::-1])), ""])
+    if other in (truth, "") and rng.random() < 0.5:  # a few words only
+        start = rng.randrange(len(truth))
+        cuts = [0, start, start + rng.randint(10, 40), len(truth)]
     pieces = [
         whole[a:b] if not at % 2 and (other or not at) else other[a:b] or substituted(truth[a:b], letters, rng)
         for at, (a, b) in enumerate(pairwise(cuts))
     ]
+    if len(differences(whole.encode(), "".join(pieces).encode())) < 4:
+        return Trial("decode", whole, truth)  # nothing could tell so few letters from slips
     return Trial("decode", "".join(pieces), truth)
 
 
