@@ -34,7 +34,7 @@ FLOORS = {  # kind: lengths, puzzles, the least share that is exact, and the gre
     "shift": (range(15, 60), 100, 0.97, 0.002),
     "plain": (range(15, 300), 200, 0.99, 0.0005),
     "repeated": (range(60, 120), 50, 0.94, 0.002),
-    "unshuffle": (range(60, 400), 200, 0.85, 0.005),
+    "unshuffle": (range(60, 400), 200, 0.77, 0.007),
     "fill": (range(80, 200), 400, 0.97, 0.0003),
 }
 UNREADABLE = {

@@ -34,7 +34,7 @@ def use(pack):
     unriddle.decode("uifgfsszibecffo", layout="unspaced", model=pack, time_limit=0.05)
     unriddle.unshuffle("ehT yrref dah zqx", model=pack, effort="deep")
     unriddle.decode("xqv", model=pack, effort="fast")
-    unriddle.fill("the _erry had", model=pack, effort="deep")
+    unriddle.fill("the _erry had a zqx_j", model=pack, effort="deep")
 
 
 def test_a_pack_trained_by_the_first_release_opens(data, tmp_path):

@@ -33,5 +33,5 @@ def test_sharing_an_opening_changes_no_difference(opening, one, other, mark):
 def test_nothing_out_of_range_reaches_it():
     with pytest.raises(ValueError, match="outside the alphabet"):
         word_lstm(ENGLISH).corrections([b"\x40"], no_features(1))
-    with pytest.raises(ValueError, match="marks"):
+    with pytest.raises(ValueError, match="features"):
         word_lstm(ENGLISH).corrections([bytes(9)], no_features(1))

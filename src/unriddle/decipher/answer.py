@@ -31,6 +31,12 @@ class Answer:
         """The runs of the plaintext that the layout could make nothing of."""
         return self.layout.unexplained(self.plaintext)
 
+    @property
+    def explained_share(self) -> float:
+        """Of the text, what is neither unexplained nor strays."""
+        unexplained = sum(len(run) for run, _ in self.unexplained) / len(self.plain)
+        return (1 - unexplained) * max(1 - sum(map(len, self.strays)) / len(self.plaintext), 0)
+
     @cached_property
     def _alignment(self) -> tuple[Sequence[int], Sequence[int]]:
         return self.layout.alignment(self.plaintext)

@@ -64,6 +64,8 @@ def evidence(answer: Answer, share: float, outcome: Outcome) -> Evidence:
         "margin_share": max(min(margin / typical, 1.5), -1),
         "unexplained": unexplained / len(answer.plain),
         "much_unexplained": min(max(unexplained - FEW, 0) / len(answer.plain), 0.3),
+        "mostly_unexplained": max((unexplained - FEW) / len(answer.plain) - 0.5, 0),
+        "mostly_gaps": max(long_gaps / len(answer.plaintext) - 0.6, 0),
         "signs": min(signs / len(answer.plaintext), 0.3),
         "long_gaps": long_gaps / len(answer.plaintext),
         "suspect": min(suspect / (typical + 50), 1),

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from unriddle import tuning
 from unriddle.decipher.answer import Answer
 from unriddle.decipher.families.substitution.plausibility import surprise
 from unriddle.lm.pack import Pack
@@ -21,9 +22,15 @@ _CODES = (
     (r"(?:\(cid:\d+\)\s*){4,}", "it is made of the glyph numbers of a PDF's own font"),
     (r"(?:&#?\w+;\s*){4,}", "it is made of HTML entities"),
     (r"(?:%[0-9A-Fa-f]{2}[^%]{0,12}){4,}", "it has percent escapes: perhaps part of a web address"),
-    (r"(?i)(?=[^a-f]*[a-f])(?=\D*\d)(?:(?:0x)?[0-9a-f]{2}[\s,:]*){12,}", "it is hexadecimal: perhaps bytes or a hash"),
-    (r"(?=\D*\d)(?:[A-Z2-7]{24,}=*\s*)+", "it looks like base32"),
-    (r"(?=[^a-z]*[a-z])(?=[^A-Z]*[A-Z])(?:[A-Za-z0-9+/]{24,}+[A-Za-z0-9+/\r\n]*+=*)", "it looks like base64"),
+    (
+        r"(?i)(?=[^a-f]{0,80}[a-f])(?=\D{0,80}\d)(?:(?:0x)?[0-9a-f]{2}[\s,:]*){12,}",
+        "it is hexadecimal: perhaps bytes or a hash",
+    ),
+    (r"(?=\D{0,80}\d)(?:[A-Z2-7]{24,}=*\s*)+", "it looks like base32"),
+    (
+        r"(?=(?:[a-z0-9+/]{0,12}[A-Z]){6})(?=[^a-z]{0,40}[a-z])(?:[A-Za-z0-9+/]{24,}+[A-Za-z0-9+/\r\n]*+=*)",
+        "it looks like base64",
+    ),
 )
 
 
@@ -59,9 +66,7 @@ def diagnosis(answer: Answer) -> str:
     for pattern, verdict in _CODES:
         if 2 * sum(len(match[0]) for match in re.finditer(pattern, text)) > len(text):
             return f"{verdict}; undo that first"
-    unread = sum(len(run) for run, _ in answer.unexplained) / len(answer.plain)
-    unread = max(unread, sum(map(len, answer.strays)) / len(answer.plaintext))
-    if answer.hypothesis.margin > 0 and PARTLY_READ < unread < 1 - PARTLY_READ:
+    if answer.hypothesis.margin > tuning.CONVINCING_MARGIN and PARTLY_READ < answer.explained_share < 1 - PARTLY_READ:
         return (
             f"only part of it reads as {language}: perhaps it has several keys, or passages in clear;"
             " try each part alone"

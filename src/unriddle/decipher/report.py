@@ -74,6 +74,7 @@ def report(text: str, ranked: Ranked, outcome: Outcome, hints: Hints, request: R
     trust, notes = _trust_in_hints(best, outcome, hints)
     solved = features.models.solved.probability(pack, features.solved)
     confidence = solved * features.models.exact.probability(pack, features.exact) * trust
+    confidence = min(confidence, max(answer.explained_share, 1 / 2))
     step = {**best.key.step()}
     step["breakpoints"] = [untidied(text, offset) for offset in step.get("breakpoints", ())]
     unchanged = answer.plaintext == answer.layout.text

@@ -1,7 +1,7 @@
 """The part of a cipher that is searched: all but its long repeats or, if it is long, enough to show its key."""
 
 import math
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
@@ -113,6 +113,14 @@ class Sample:
         """Where a position of the sample, or its end, is in the whole."""
         run = min(bisect_right(self._starts, at), len(self.runs)) - 1
         return self.runs[run].start + at - self._starts[run]
+
+    def offset(self, at: int) -> int:
+        """Where the text has a position of the sample."""
+        return self.layout.offsets[self.position(at)]
+
+    def position_of(self, offset: int) -> int:
+        """The first position of the sample at or after an offset of the text."""
+        return bisect_left(range(len(self.cipher)), offset, key=self.offset)
 
     def constrained(self, pins: Iterable[tuple[int, int]], barred: frozenset[int] = frozenset()) -> Self:
         """The same with the plain ids of more positions given."""

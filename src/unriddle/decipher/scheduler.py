@@ -77,7 +77,7 @@ def schedule(searches: Sequence[Running], unknown_cost: float, work: float, dead
             if optimistic < math.inf and (
                 (worthwhile and entry.search.work(entry.budget) <= work) or not (found or entry.runs)
             ):
-                waiting[entry] = charged
+                waiting[entry] = max(charged, entry.expected_cost(optimistic))
         if not waiting:
             break
         entry = min(waiting, key=waiting.__getitem__)

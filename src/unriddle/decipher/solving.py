@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple
 
 from unriddle import tuning
@@ -16,6 +17,7 @@ from unriddle.errors import InputError
 from unriddle.layouts import parse
 from unriddle.layouts.layout import Layout, Unfit
 from unriddle.lm.pack import Pack
+from unriddle.options import Options
 
 HEAD = 2500  # characters on which the layout of a long text is chosen
 
@@ -40,7 +42,7 @@ def _run(searches: Sequence[FamilySearch], unknown_cost: float, request: Request
 
 def _likely(samples: Sequence[Sample], request: Request) -> list[Sample]:
     """Those that are not far-fetched by the look of the text, the likeliest first."""
-    unasked = Request(type(request.options)(), request.deadline)
+    unasked = Request(Options(), request.deadline)
     costs = {sample: min(search.optimistic_cost(None) for search in _searches([sample], unasked)) for sample in samples}
     ranked = sorted(samples, key=costs.__getitem__)
     return [sample for sample in ranked if costs[sample] <= costs[ranked[0]] + tuning.FAR_FETCHED]
@@ -88,7 +90,8 @@ def _unhinted(samples: list[Sample], unknown_cost: float, request: Request) -> O
     if best.sample.is_long and best.key.changes:  # the sample shows neither the exact place nor all of each key
         closer = Sample(best.sample.layout, best.sample.pack, best.key.changes_in_whole())
         unknown_cost += closer.unknown_cost - best.sample.unknown_cost
-        found = _run(_searches([closer], request._replace(guide=best)), unknown_cost, request)
+        knowing = request._replace(options=replace(request.options, breakpoint=True))
+        found = _run(_searches([closer], knowing), unknown_cost, request)
     return _outcome(found, unknown_cost, request.options.top)
 
 

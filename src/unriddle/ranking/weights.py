@@ -84,6 +84,8 @@ PARTIAL = Confidence(
             "margin_share": 1.0,
             "unexplained": -3.0,
             "much_unexplained": -10.0,
+            "mostly_unexplained": -12.0,
+            "mostly_gaps": -15.0,
             "signs": -15.0,
             "long_gaps": -4.0,
             "suspect": -2.0,

@@ -27,6 +27,8 @@ _CODES: tuple[Callable[[str], str], ...] = (
     lambda text: "".join(f"&#{ord(char)};" for char in text),
     lambda text: "".join(f"(cid:{ord(char) * 7 % 251})" for char in text),
     lambda text: html.escape(text).replace(" ", "&nbsp;"),
+    lambda text: " ".join(f"{ord(char) % 31:b}" for char in text).translate(str.maketrans("01", ".-")),
+    lambda text: "-".join(str(ord(char)) for char in text),
     urllib.parse.quote,
     lambda text: text[::-1],
 )
@@ -156,7 +158,7 @@ def _coded(source: Source, length: int) -> Trial:
     text = truth if rng.random() < 0.6 else _by_any_key(truth, source)
     for code in rng.sample(_CODES, rng.choice([1, 1, 2])):
         text = code(text)
-    title = f"{source.passage(rng.randint(5, 40))}\n" * (rng.random() < 0.25)
+    title = f"{source.passage(rng.randint(5, 40))}\n" * (rng.random() < 0.4)
     return Trial("decode", title + text[:3000], title + truth, units=list)
 
 
@@ -180,7 +182,7 @@ def _other_cipher(source: Source, length: int) -> Trial:
             source.enciphered(shuffle(truth, rng, None)),
         ]
     )
-    return Trial("decode", layout.typeset(text, source.alphabet), truth)
+    return Trial("decode", layout.typeset(text, source.alphabet) if rng.random() < 0.6 else text, truth)
 
 
 def _noise(source: Source, length: int) -> Trial:

@@ -3,6 +3,7 @@
 from bisect import bisect_left
 
 from unriddle.decipher.families.family import FamilySearch, Request
+from unriddle.decipher.families.substitution.borrowing import BorrowingSearch
 from unriddle.decipher.families.substitution.enciphering import encipher
 from unriddle.decipher.families.substitution.key import NAME, plain_of
 from unriddle.decipher.families.substitution.key_change import KeyChangeSearch
@@ -39,6 +40,8 @@ class Substitution:
                 searches.append(OneKeySearch(nbest))
             if changes is not False and not sample.cipher.homophonic:
                 searches.append(KeyChangeSearch(nbest))
+            if not (changes and sample.cipher.homophonic):
+                searches.append(BorrowingSearch(nbest))
         return searches
 
     def layout_of(self, step: Step, text: str, pack: Pack) -> Layout:

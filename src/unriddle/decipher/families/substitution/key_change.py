@@ -24,6 +24,7 @@ LONG_SIDE = 70  # a side of this length can be solved without the other
 SOLVABLE, BARELY_SOLVABLE = 24, 14  # and these sometimes can: in two rounds, and in three
 PART_ROUNDS = 2
 ANCHORS = ((1 / 2,), (1 / 3, 2 / 3), (1 / 2, 1 / 4, 3 / 4), (2 / 5, 3 / 5, 5 / 6))  # shares of the text, by round
+WORK_RATIO = 20  # of a first round to that of the search for one key
 LEFT, RIGHT = 0, 1
 
 Pair = list[bytes]  # the keys of the LEFT side and of the RIGHT
@@ -62,20 +63,17 @@ class KeyChangeSearch:
         ends = (self.cipher.excerpt([run]) for run in (range(third), range(self.length - third, self.length)))
         keys = 2 * random_key_cost(self.cipher, sample.fresh // 2) + self.nbest.change_cost
         ordinary = typical_cost(self.cipher, sample.pack, sample.fresh) + keys
-        return sample.cost + ordinary + 2 * min(implausibility(end, sample.pack) for end in ends)
+        return sample.cost + ordinary + 3 * min(implausibility(end, sample.pack) for end in ends)
 
     def _price(self, length: int) -> float:
         return self.nbest.change_cost + random_key_cost(self.cipher, length)
 
     def optimistic_cost(self, leader: Hypothesis | None) -> float:
+        """Unasked, a second key is looked for only after a first, and in a text that is long enough to prove it."""
+        best, proof = self.nbest.best, tuning.EASY_MARGIN if self.cipher.spaced else tuning.CONVINCING_MARGIN
         if self._settled:
             return math.inf
-        return min(self._own_promise(), math.inf if self._rounds else self.nbest.cost_if_borrowed(leader, keys=2))
-
-    def _own_promise(self) -> float:
-        """Unasked, a second key is looked for only after a first."""
-        best = self.nbest.best
-        if not (best or self._expected):
+        if not self._expected and (not best or self._promise > self.nbest.sample.unknown_cost - proof):
             return math.inf
         if self._expected or best is None or len(best.segments) > 1:
             return self._promise
@@ -101,7 +99,7 @@ class KeyChangeSearch:
         return self.nbest.sample.cost + (best.cost if best else 1e30) + unpaid
 
     def work(self, budget: int) -> float:
-        return 4 * effort(self.nbest, budget).work(self.cipher)
+        return WORK_RATIO * effort(self.nbest, 1).work(self.cipher) * budget
 
     @property
     def best(self) -> Hypothesis:
@@ -234,22 +232,22 @@ class KeyChangeSearch:
         if nbest.best and len(nbest.best.segments) == 1:
             nbest.add(self._with_swap(nbest.best))
 
+    def refine(self, width: int) -> None:
+        """Read the short sides of the best keys afresh, until that betters them no more."""
+        last = None
+        while self.nbest.best and self.nbest.best != last and not self.nbest.deadline.expired:
+            last = self.nbest.best
+            self._read(self._from_result(last), width)
+
     def run(self, budget: int, leader: Hypothesis | None) -> Hypothesis | None:
-        nbest, before, promise = self.nbest, self.nbest.best, self._own_promise()
+        nbest, before = self.nbest, self.nbest.best
         self._rounds += 1
         if self._rounds == 1:
             self._try_without_search(leader)
-            if leader and nbest.best and promise > leader.literal_cost + tuning.HOPE_MARGIN and leader.key.changes:
-                self._settled = True  # it was run only for the leader's keys
-                nbest.climb(nbest.best)
-                return self.best
         width = round(tuning.CHANGE_WIDTH * budget**1.7) * (1 if self.cipher.spaced else 2)
         if (beams := self._opening_beams()) is not None:
             self._read(beams, width)
-            last = None
-            while nbest.best and nbest.best != last and not nbest.deadline.expired:
-                last = nbest.best
-                self._read(self._from_result(last), width)
+            self.refine(width)
             self._held = self._rounds > 1 and before == nbest.best
         deep = nbest.request.options.effort == "deep"
         self._settled = self._rounds == (len(ANCHORS) if deep else 2 + self._expected) or (not deep and self.agreed())

@@ -123,34 +123,25 @@ class NBest(KeyList):
         self.judged(self.best)
         return min(self._judged.values(), key=lambda hypothesis: hypothesis.cost)
 
-    def _lent(self, leader: Hypothesis | None) -> Segments | None:
+    def lent(self, leader: Hypothesis | None) -> Segments | None:
         """The keys of a hypothesis in another layout, or under other pins, if they suit this one's symbols."""
         if not (leader and isinstance(leader.key, SubstitutionKey)) or leader.sample is self.sample:
             return None
         cipher, segments = self.cipher, []
+        if cipher.homophonic and leader.key.changes:
+            return None
         for start, key in leader.key.segments:
-            lent = dict(zip(leader.sample.layout.names, key, strict=True))
-            own = bytes([lent.get(name, UNMAPPED) for name in self.sample.layout.names])
+            known = dict(zip(leader.sample.layout.names, key, strict=True))
+            own = bytes([known.get(name, UNMAPPED) for name in self.sample.layout.names])
             mapped = own.replace(bytes([UNMAPPED]), b"")
             clash = len(set(mapped)) < len(mapped) and not cipher.homophonic
             if 4 * len(mapped) < 3 * (len(key) - key.count(UNMAPPED)) or max(mapped, default=0) >= cipher.span or clash:
                 return None
-            segments.append(Segment(start * len(cipher) // len(leader.sample.cipher), own))
-        return tuple(segments) if len({start for start, _ in segments}) == len(segments) else None
-
-    def cost_if_borrowed(self, leader: Hypothesis | None, keys: int) -> float:
-        """About what a hypothesis with so many keys would cost in this layout, if it can be read here too."""
-        if (
-            leader
-            and len(leader.key.changes) == keys - 1
-            and self.sample.cost < leader.sample.cost + tuning.HOPE_MARGIN
-            and self._lent(leader)
-        ):
-            return leader.literal_cost - leader.sample.cost + self.sample.cost
-        return math.inf
+            segments.append(Segment(start and self.sample.position_of(leader.sample.offset(start)), own))
+        return tuple(segments) if all(cipher.runs(tuple(segments))) else None
 
     def borrowed(self, leader: Hypothesis | None) -> Scored | None:
-        segments = self._lent(leader)
+        segments = self.lent(leader)
         return min(self.scored([segments]), default=None) if segments else None
 
     def _recheck(self, best: Scored) -> None:

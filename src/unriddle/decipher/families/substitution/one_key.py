@@ -25,9 +25,7 @@ class OneKeySearch:
         return sample.cost + ordinary + implausibility(cipher, sample.pack)
 
     def optimistic_cost(self, leader: Hypothesis | None) -> float:
-        if self._settled:
-            return math.inf
-        return self._promise if self._ends else min(self._promise, self.nbest.cost_if_borrowed(leader, keys=1))
+        return math.inf if self._settled else self._promise
 
     def reached_cost(self) -> float:
         best = self.nbest.best
@@ -81,9 +79,6 @@ class OneKeySearch:
         nbest = self.nbest
         if budget == 1 and self._settled_without_starts(leader):
             self._settled = nbest.request.options.effort != "deep"
-            return self.best
-        if budget == 1 and leader and nbest.best and self._promise > leader.literal_cost + tuning.HOPE_MARGIN:
-            self._ends.append(nbest.best)  # it was run only for the leader's key
             return self.best
         self._ends += search_round(nbest, budget)
         if nbest.best is None:

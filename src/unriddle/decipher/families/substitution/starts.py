@@ -16,6 +16,7 @@ from unriddle.parallel import parallel_map
 
 BEAM_RUN = 200  # symbols after which a beam has learnt what it will
 BEAM_STEP_WORK = 10  # in table look-ups, for one hypothesis and position; three times that if spaces are hidden
+MOST_BEAMS = 9
 RULE_KEYS, RULE_OPENING = 4, 24
 SALVAGED, MOST_SALVAGES = 8, 16  # positions that are kept of a false reading, and from how many places
 LATE = 4  # the budget from which the easy texts are all solved
@@ -50,7 +51,7 @@ def effort(keys: KeyList, budget: int) -> Effort:
     growth = 1 if cipher.spaced else 2
     width = round(width * budget ** (3 - growth) * min(max(120 / length, 1), 4))
     sweeps = min(max(lookups * budget // length, 100), lookups * budget // 30)
-    return Effort(int(beams * budget**growth), width, restarts * budget, sweeps)
+    return Effort(min(int(beams * budget**growth), MOST_BEAMS), width, restarts * budget, sweeps)
 
 
 def rule_keys(keys: KeyList) -> list[Scored]:
