@@ -13,7 +13,7 @@ python -c 'import sys, torch; sys.exit(None if torch.__version__.endswith("+cpu"
 pip install --quiet --no-deps --no-build-isolation .
 pyinstaller --log-level ERROR --noconfirm --distpath /tmp --workpath /tmp/work packaging/unriddle.spec
 python packaging/elf.py /tmp/frozen
-LD_LIBRARY_PATH=/tmp/frozen/_internal /tmp/frozen/unriddle unriddle fill --effort deep '_' >/dev/null 2>/tmp/said ||
+LD_LIBRARY_PATH=/tmp/frozen/_internal /tmp/frozen/unriddle unriddle fill --effort deep 'the _at' >/dev/null 2>/tmp/said ||
     { cat /tmp/said >&2 && exit 1; }
 mkdir -p "$1"
 python packaging/licences.py /tmp/frozen >"$1/LICENCES.txt"

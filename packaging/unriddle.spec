@@ -12,12 +12,13 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 HERE = Path(SPECPATH)  # noqa: F821
 RUN = """
 import sys
-from unriddle.lm import neural, pack
+from unriddle.lm import pack
+from unriddle.neural import inference
 english = pack.open_pack(None)
 if "gap" in english.networks:
-    neural.gap_costs(english, [bytes(9)], [[4]])
+    inference.gap_costs(english, [bytes(9)], [[4]])
 if "speller" in english.networks:
-    neural.spell(english, [(b"", b"", bytes([0, 1]))], 2)
+    inference.spell(english, [(b"", b"", bytes([0, 1]))], 2)
 print(*sys.modules)
 """
 UNUSED = ["unriddle.train", "transformers", "sympy", "networkx", "jinja2", "fsspec", "setuptools", "Cython", "cython"]

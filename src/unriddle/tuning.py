@@ -57,7 +57,7 @@ FAR_FETCHED = 25.0  # hints are not tried in a layout that looks this much worse
 # Substitution. An effort is for a budget of 1: beams, their width, restarts of the annealer, and its look-ups
 SPACED_EFFORT, UNSPACED_EFFORT, HOMOPHONIC_EFFORT = (1, 100, 2, 60_000), (0.5, 300, 4, 80_000), (0, 0, 4, 1_500_000)
 SALVAGE_WIDTH = 150
-CHANGE_WIDTH = 800  # of the beams for two keys
+CHANGE_WIDTH = 650  # of the beams for two keys
 FEW_WORDS = 60  # symbols
 BEAM_MARGIN, SPACING_MARGIN = 18.0, 13.0  # a partial key, or a way to restore spaces, this far behind is dropped
 BEAM_REPEAT_WEIGHT = 0.25  # swept: what a repeat counts for in a beam

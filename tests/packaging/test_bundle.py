@@ -46,14 +46,12 @@ def test_both_kinds_of_course_cipher(sealed, story, clean, breakpoint):
     assert sealed("./decode-cli", text, breakpoint) == (0, clean(story) + "\n", "")
 
 
-def test_a_toss_up_goes_through_libtorch(sealed):
+def test_deep_effort_goes_through_libtorch(sealed):
     text = unriddle.encode("she told them that she had lost her hat on the van", layout="course")
-    expected = unriddle.decode(text, layout="course", breakpoint=False)
-    assert expected.confidence != unriddle.decode(text, layout="course", breakpoint=False, effort="fast").confidence
-    assert sealed("./decode-cli", text, False) == (0, expected.plaintext + "\n", "")
-    _, output, loaded = sealed(
-        "/usr/bin/env", "LD_DEBUG=files", "./unriddle", "decode", "--json", "--layout=course", "--no-breakpoint", text
-    )
+    expected = unriddle.decode(text, layout="course", breakpoint=False, effort="deep")
+    arguments = ["./unriddle", "decode", "--json", "--layout=course", "--no-breakpoint", text]
+    assert "libtorch_cpu.so" not in sealed("/usr/bin/env", "LD_DEBUG=files", *arguments)[2]
+    _, output, loaded = sealed("/usr/bin/env", "LD_DEBUG=files", *arguments, "--effort=deep")
     assert "libtorch_cpu.so" in loaded
     assert json.loads(output)["confidence"] == pytest.approx(expected.confidence, abs=1e-4)
 

@@ -9,7 +9,7 @@ import cython
 from cython.cimports.unriddle.lm.types import NEVER, RARE, TRAITS, Bytes, BytesP, Node, NodeP, Word, WordP, u32, u64
 
 COST_STEP = 0.1  # nats in one unit of a stored byte
-GRID_STEP = 0.05  # the same in the dense grids
+GRID_STEP = 0.05  # the same in the dense n-gram tables
 GRAM_STEP = 0.125  # the same for the two 7-bit fields of an n-gram
 BUCKET = 8
 UNKNOWN_TOKEN, PERIOD_TOKEN = 1, 2

@@ -3,15 +3,12 @@
 import sys
 from collections.abc import Sequence
 from functools import lru_cache
-from types import MappingProxyType
-from typing import ClassVar
 
 from unriddle.kernels.deadline import Deadline
 from unriddle.lm.pack import LSTM_TABLES, Pack
 from unriddle.neural.word_lstm import WordLSTM
 from unriddle.options import Folder, Options
-from unriddle.ranking.rescoring import Excerpt, Rescorer
-from unriddle.ranking.weights import Features
+from unriddle.ranking.rescoring import Excerpt, Rescorer, Settings
 
 IMPORT_SECONDS = 2.0
 
@@ -32,12 +29,7 @@ def word_lstm(pack: Pack) -> WordLSTM:
 class LSTMRescorer:
     """Its opinion is a correction to the n-grams' cost of each word."""
 
-    name: ClassVar[str] = "lstm"
-    weights: ClassVar[Features] = MappingProxyType({"prior": 1.0, "opinion": 0.85})
-    before: ClassVar[int] = 96
-    after: ClassVar[int] = 48
-    margin: ClassVar[float] = 6.5
-    most: ClassVar[int] = 24
+    settings = Settings("lstm", {"prior": 1.0, "opinion": 0.85}, before=96, after=48, margin=6.5, most=24)
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
@@ -50,12 +42,7 @@ class LSTMRescorer:
 class GapRescorer:
     """Its opinion is the gap network's cost for each symbol at which the texts differ."""
 
-    name: ClassVar[str] = "gap"
-    weights: ClassVar[Features] = MappingProxyType({"prior": 0.95, "opinion": 0.08})
-    before: ClassVar[int] = 16
-    after: ClassVar[int] = 16
-    margin: ClassVar[float] = 5.0
-    most: ClassVar[int] = 24
+    settings = Settings("gap", {"prior": 0.95, "opinion": 0.08}, before=16, after=16, margin=5.0, most=24)
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
@@ -72,12 +59,7 @@ class GapRescorer:
 class SpellerRescorer:
     """Its opinion is by how much the speller's cost for a text's last word exceeds the spelling n-grams'."""
 
-    name: ClassVar[str] = "speller"
-    weights: ClassVar[Features] = MappingProxyType({"prior": 1.0, "opinion": 0.35})
-    before: ClassVar[int] = 16
-    after: ClassVar[int] = 0
-    margin: ClassVar[float] = 5.0
-    most: ClassVar[int] = 24
+    settings = Settings("speller", {"prior": 1.0, "opinion": 0.35}, before=16, after=0, margin=5.0, most=24)
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
@@ -93,12 +75,7 @@ class SpellerRescorer:
 class PretrainedRescorer:
     """Its opinion is a pretrained causal model's cost for the texts as they would be printed."""
 
-    name: ClassVar[str] = "pretrained"
-    weights: ClassVar[Features] = MappingProxyType({"prior": 0.65, "opinion": 0.3})
-    before: ClassVar[int] = 150
-    after: ClassVar[int] = 40
-    margin: ClassVar[float] = 5.5
-    most: ClassVar[int] = 8
+    settings = Settings("pretrained", {"prior": 0.65, "opinion": 0.3}, before=150, after=40, margin=5.5, most=8)
 
     def __init__(self, pack: Pack, model: Folder) -> None:
         self.pack, self.model = pack, model

@@ -20,15 +20,22 @@ class Excerpt(NamedTuple):
     printed: Callable[[], Sequence[str]]  # the texts with their case and punctuation, as far as those are known
 
 
+class Settings(NamedTuple):
+    """What a rescorer is shown, and how it is weighed."""
+
+    name: str
+    weights: Features  # of the "prior" costs and of its "opinion", for a pack that has fitted none
+    before: int  # symbols that it is shown before a difference
+    after: int
+    margin: float  # it judges options that are this close to the best
+    most: int
+
+
 class Rescorer(Protocol):
     """A model that is too slow to search with."""
 
-    name: ClassVar[str]
-    weights: ClassVar[Features]  # of the "prior" costs and of its "opinion", for a pack that has fitted none
-    before: ClassVar[int]  # symbols that it is shown before a difference
-    after: ClassVar[int]
-    margin: ClassVar[float]  # it judges options that are this close to the best
-    most: ClassVar[int]
+    @property
+    def settings(self) -> Settings: ...
 
     def costs(self, excerpts: Sequence[Excerpt], deadline: Deadline) -> list[Sequence[float]]:
         """For each excerpt, a cost for each text; only their differences matter. It may stop at the deadline."""
@@ -48,12 +55,14 @@ class CloseCall(ABC):
 
     def shortlist(self, rescorer: Rescorer) -> list[int]:
         """The options to judge, best first."""
-        ranked = sorted(range(len(self.costs)), key=self.costs.__getitem__)[: min(self.most, rescorer.most)]
-        return [at for at in ranked if self.costs[at] < self.costs[ranked[0]] + min(self.margin, rescorer.margin)]
+        ranked = sorted(range(len(self.costs)), key=self.costs.__getitem__)[: min(self.most, rescorer.settings.most)]
+        return [
+            at for at in ranked if self.costs[at] < self.costs[ranked[0]] + min(self.margin, rescorer.settings.margin)
+        ]
 
 
 def model_of(call: CloseCall, rescorer: Rescorer) -> LinearModel:
-    return LinearModel(f"{call.job}/{rescorer.name}", rescorer.weights)
+    return LinearModel(f"{call.job}/{rescorer.settings.name}", rescorer.settings.weights)
 
 
 def opinions(calls: Sequence[CloseCall], rescorer: Rescorer, deadline: Deadline) -> list[dict[int, float]]:
@@ -63,7 +72,7 @@ def opinions(calls: Sequence[CloseCall], rescorer: Rescorer, deadline: Deadline)
         (number, excerpt)
         for number, (call, close) in enumerate(zip(calls, shortlists, strict=True))
         if len(close) > 1 and not deadline.expired
-        for excerpt in call.excerpts(close, rescorer.before, rescorer.after)
+        for excerpt in call.excerpts(close, rescorer.settings.before, rescorer.settings.after)
     ]
     found: list[dict[int, float]] = [{} for _ in calls]
     answers = rescorer.costs([excerpt for _, excerpt in asked], deadline) if asked else []

@@ -1,4 +1,4 @@
-"""Character models from a text of symbol ids: automata for the scorer, dense grids for the annealer."""
+"""Character models from a text of symbol ids: automata for the scorer, dense n-gram tables for the annealer."""
 
 from collections.abc import Iterator
 from functools import reduce

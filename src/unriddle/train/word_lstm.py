@@ -1,4 +1,4 @@
-"""Training the reader: an LSTM over words, stored in the form that `lm/reader.py` runs without PyTorch."""
+"""Training the word LSTM, which is stored in the form that `neural/word_lstm.py` runs without PyTorch."""
 
 from collections.abc import Iterator
 from types import MappingProxyType

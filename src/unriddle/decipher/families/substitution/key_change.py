@@ -76,7 +76,8 @@ class KeyChangeSearch:
         if not self._expected and (not best or self._promise > self.nbest.sample.unknown_cost - proof):
             return math.inf
         if self._expected or best is None or len(best.segments) > 1:
-            return self._promise
+            # However well the whole reads, a short side may still be wrong.
+            return min(self._promise, self.reached_cost())
         if best not in self._promises:
             # A second key can at best make ordinary text of the stretch that reads worst under the first.
             one_key = self.nbest.judged(best)
