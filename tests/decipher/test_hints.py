@@ -84,3 +84,14 @@ def test_every_reading_of_a_long_text_holds_the_crib(prose, place):
     result = unriddle.decode(unriddle.encode(plain), cribs=["joke of the quiz"], top=8)
     assert (result.plaintext, len(result.alternatives) > 0) == (plain, True)
     assert all("joke of the quiz" in other.plaintext for other in result.alternatives)
+
+
+def test_every_placement_of_the_cribs_gets_its_turn():
+    result = unriddle.decode("Kvx wbq", cribs=["fox", "the"], breakpoint=True, top=2)
+    assert {result.plaintext, result.alternatives[0].plaintext} == {"The fox", "Fox the"}
+
+
+@pytest.mark.parametrize("hints", [{"clues": ["pnsé=café"]}, {"cribs": ["Straße"]}])
+def test_a_hint_may_quote_letters_that_were_not_enciphered(hints):
+    result = unriddle.decode("Gur pnsé freirq n anïir lbhat zna sebz Fgenßr ahzore avar.", **hints)
+    assert (result.plaintext, result.notes) == ("The café served a naïve young man from Straße number nine.", ())

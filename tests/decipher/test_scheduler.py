@@ -58,7 +58,7 @@ def test_a_search_that_keeps_failing_makes_way_and_is_then_dropped():
     failing = Fake(100, *[900] * 9)
     right = Fake(140, 150, log=failing.log)
     assert run(failing, right)[0] is right
-    assert [search for search, _ in failing.log] == [failing, failing, right]
+    assert [search for search, _ in failing.log] == [failing, right]
 
 
 def test_what_cannot_beat_not_knowing_is_not_searched_unless_it_is_the_likeliest():

@@ -111,6 +111,20 @@ def test_signs_between_tokens_stay():
     assert unriddle.decode("13-5-5-20 / 13-5! / 20-15-14-9-7-8-20.").plaintext == "meet me! tonight."
 
 
+def test_signs_keep_to_their_side_and_a_lone_one_is_doubtful():
+    result = unriddle.decode("9 4-15-14'20 11-14-15-23 (23-8-1-20) ? 25-15-21 4-15")
+    assert (result.plaintext, 19 in result.doubtful, result.confidence < 0.95) == (
+        "i don't know (what)? you do",
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize("head", ["=" * 2600, "12 345 6, " * 300], ids=["a rule", "a table"])
+def test_a_long_text_is_not_judged_by_its_head(prose, head):
+    assert unriddle.decode(f"{head}\n{unriddle.encode(prose[:9000])}").plaintext == f"{head}\n{prose[:9000]}"
+
+
 def test_offsets_count_the_text_as_given(story):
     text = "Café. " + unriddle.encode(story, breakpoint=700, seed=4)
     composed, decomposed = (unriddle.decode(unicodedata.normalize(form, text)) for form in ("NFC", "NFD"))

@@ -22,6 +22,8 @@ def _pairs(clue: str, layout: Layout) -> Iterator[tuple[str, int]]:
     for name, symbol in zip(names, plain, strict=True):
         if symbol == " " == name and layout.cipher.span == alphabet.space:
             continue
+        if name not in layout.names and name not in alphabet.symbols and alphabet.fold(name) == symbol:
+            continue  # an accented letter that was not enciphered
         if len(symbol) != 1 or alphabet.ids(symbol)[0] >= layout.cipher.span:
             raise InputError(f"the clue {clue!r} gives {name!r} something that is not a letter of the alphabet")
         yield name, alphabet.ids(symbol)[0]
@@ -55,8 +57,10 @@ class Crib(NamedTuple):
     pattern: re.Pattern[bytes]  # finds it among plain ids, with any spacing
 
 
-def _crib(text: str, alphabet: Alphabet, flag: bool) -> Crib:
-    letters = alphabet.ids("".join(map(alphabet.fold, tidy(spelt_out(text) if flag else text))))
+def _crib(text: str, ciphertext: str, alphabet: Alphabet) -> Crib:
+    """It may quote the digits of a flag. A ligature that stands in the ciphertext is read there as its first letter."""
+    chars = tidy(spelt_out(text) if BRACES.search(ciphertext) else text)
+    letters = alphabet.ids("".join(alphabet.fold(char)[: 1 if char in ciphertext else None] for char in chars))
     if not letters:
         raise InputError(f"the crib {text!r} has no letters of the alphabet")
     between = b"[" + re.escape(alphabet.ids(" .")) + b"]*"
@@ -65,9 +69,8 @@ def _crib(text: str, alphabet: Alphabet, flag: bool) -> Crib:
 
 class Hints:
     def __init__(self, clues: Sequence[str], cribs: Sequence[str], text: str, alphabet: Alphabet) -> None:
-        """If the `text` holds a flag, a crib may quote its digits."""
         self.clues = clues
-        self.cribs = [_crib(crib, alphabet, flag=bool(BRACES.search(text))) for crib in cribs]
+        self.cribs = [_crib(crib, text, alphabet) for crib in cribs]
 
     def __bool__(self) -> bool:
         return bool(self.clues or self.cribs)

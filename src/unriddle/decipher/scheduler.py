@@ -42,6 +42,7 @@ Running = TypeVar("Running", bound=Search)  # type: ignore[type-arg]
 class _Entry(Generic[Running]):
     def __init__(self, search: Running) -> None:
         self.search, self.runs = search, 0
+        self.promise = search.optimistic_cost(None)
 
     @property
     def budget(self) -> int:
@@ -65,7 +66,7 @@ def schedule(searches: Sequence[Running], unknown_cost: float, work: float, dead
     entries = [_Entry(search) for search in searches]
     found: dict[_Entry[Running], Costed] = {}
     # Even if all look worse than not knowing, the likeliest search deserves its runs.
-    ceiling = max(unknown_cost, min((search.optimistic_cost(None) for search in searches), default=0))
+    ceiling = max(unknown_cost, min((entry.promise for entry in entries), default=0))
     while not (found and deadline.expired):
         leader = min(found.values(), key=lambda each: each.cost, default=None)
         bar = min((entry.search.reached_cost() for entry in found), default=math.inf) + tuning.HOPE_MARGIN
@@ -73,7 +74,9 @@ def schedule(searches: Sequence[Running], unknown_cost: float, work: float, dead
         for entry in entries:
             optimistic = entry.search.optimistic_cost(leader)
             charged = optimistic + tuning.RUN_CHARGE * entry.runs
-            worthwhile = entry.expected_cost(optimistic) <= bar and charged <= ceiling + tuning.PATIENCE
+            # A search that looked as good as one that has been run gets a run too, however well that one did.
+            its_turn = not entry.runs and any(entry.promise <= other.promise < math.inf for other in found)
+            worthwhile = (its_turn or entry.expected_cost(optimistic) <= bar) and charged <= ceiling + tuning.PATIENCE
             if optimistic < math.inf and (
                 (worthwhile and entry.search.work(entry.budget) <= work) or not (found or entry.runs)
             ):

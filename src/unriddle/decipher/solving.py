@@ -1,6 +1,7 @@
 """From a text to its hypotheses: lay it out, schedule every family's searches, and honour the hints."""
 
 import math
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -19,7 +20,7 @@ from unriddle.layouts.layout import Layout, Unfit
 from unriddle.lm.pack import Pack
 from unriddle.options import Options
 
-HEAD = 2500  # characters on which the layout of a long text is chosen
+EXCERPT, EXCERPTS = 2500, 5  # characters on which the layout of a long text is chosen, and how many such are compared
 
 
 class Outcome(NamedTuple):
@@ -48,17 +49,24 @@ def _likely(samples: Sequence[Sample], request: Request) -> list[Sample]:
     return [sample for sample in ranked if costs[sample] <= costs[ranked[0]] + tuning.FAR_FETCHED]
 
 
+def _typical_excerpt(text: str) -> str:
+    """Of some from all through a long text, the one with a middling share of letters, as its head may be a table."""
+    starts = ((len(text) - EXCERPT) * number // (EXCERPTS - 1) for number in range(EXCERPTS))
+    excerpts = [re.sub(r"^\S{0,20}\s|\s\S{0,20}$", "", text[start : start + EXCERPT]) for start in starts]
+    return sorted(excerpts, key=lambda excerpt: sum(map(str.isalpha, excerpt)))[EXCERPTS // 2]
+
+
 def _samples(text: str, kind: type[Layout] | None, pack: Pack, request: Request) -> tuple[list[Sample], float]:
-    """The samples to search, and the cost of "I don't know". A long text gets only the layout that suits its head."""
+    """The samples to search, and the cost of "I don't know". A long text gets the layout that suits an excerpt."""
     homophonic = request.options.homophonic
     if len(text) > LONGEST_WHOLE:
         with suppress(Unfit):
-            heads, unknown_cost = _samples(text[:HEAD], kind, pack, request)
-            found = _run(_searches(heads, request), unknown_cost, request) if len(heads) > 1 else []
-            for head in dict.fromkeys([*(search.best.sample for search in found), *heads]):
+            parts, unknown_cost = _samples(_typical_excerpt(text), kind, pack, request)
+            found = _run(_searches(parts, request), unknown_cost, request) if len(parts) > 1 else []
+            for part in dict.fromkeys([*(search.best.sample for search in found), *parts]):
                 with suppress(Unfit):
-                    layout = head.layout
-                    # The end of the head is not the end of the text, so only the variant's other settings carry over.
+                    layout = part.layout
+                    # The ends of the excerpt are not those of the text, so only the variant's other settings carry over.
                     variants = [
                         each
                         for each in layout.variants(text)
@@ -66,7 +74,7 @@ def _samples(text: str, kind: type[Layout] | None, pack: Pack, request: Request)
                     ]
                     wholes = [Sample(type(layout)(text, pack.alphabet, homophonic, each), pack) for each in variants]
                     if wholes:
-                        return wholes, min(each.unknown_cost for each in wholes) - (head.unknown_cost - unknown_cost)
+                        return wholes, min(each.unknown_cost for each in wholes) - (part.unknown_cost - unknown_cost)
     samples = [Sample(layout, pack) for layout in parse(text, pack.alphabet, kind, homophonic)]
     if len(text) > LONGEST_WHOLE:
         samples = samples[:1]

@@ -12,7 +12,7 @@ from unriddle.kernels.transcription import end_words
 from unriddle.layouts.description import LONGEST, sequence_cost
 from unriddle.layouts.layout import Layout, Unfit, Variant
 from unriddle.layouts.unspaced import CUT_COST, Unspaced, visible_offsets, word_starts
-from unriddle.text.alphabet import Alphabet
+from unriddle.text.alphabet import APOSTROPHES, Alphabet
 from unriddle.text.orthography import MAY_OPEN, is_stop, no_features
 
 SEPARATORS = ",-/|"
@@ -32,7 +32,11 @@ def _token_pattern(text: str) -> re.Pattern[str]:
 def _word_gaps(gaps: list[str], usual: str) -> set[str]:
     """The gaps that are more than the usual separator of letters, or a line wrapped after one."""
     wraps = {usual.strip(), ""} if usual != usual.strip() else {usual}
-    return {gap for gap in set(gaps) if gap != usual and not ("\n" in gap and gap.strip() in wraps)}
+    return {
+        gap
+        for gap in set(gaps)
+        if gap != usual and gap not in APOSTROPHES and not ("\n" in gap and gap.strip() in wraps)
+    }
 
 
 def _ranks(names: Sequence[str], alphabet: Alphabet) -> bytes:
@@ -117,6 +121,13 @@ class Tokens(Layout):
             if inner[gap]
         }
 
+    @staticmethod
+    def _sign_runs(offsets: Sequence[int]) -> list[range]:
+        """The signs of a gap, in runs that touch each other."""
+        signs = set(offsets)
+        starts = [at for at in offsets if at - 1 not in signs]
+        return list(map(range, starts, [at + 1 for at in offsets if at + 1 not in signs]))
+
     def write(self, plain: bytes, worded: bytes) -> str:
         if not self._signs:
             return self.alphabet.spell(worded)
@@ -130,7 +141,17 @@ class Tokens(Layout):
             pieces[number] = f" {pieces[number]}"
         pieces.append("")
         for number, offsets in self._signs.items():
-            pieces[number] = "".join([*(self.text[at] for at in offsets), pieces[number]])
+            # Signs that lean on the next token, like an opening bracket, go after the space before it.
+            leaning = self._sign_runs(offsets)[-1]
+            opens = (
+                number < len(self._starts)
+                and leaning.stop == self._starts[number]
+                and len(leaning) < len(self._gaps[number])
+            )
+            signs = "".join(self.text[at] for at in offsets)
+            cut = len(signs) - len(leaning) * opens
+            space = " " * (pieces[number].startswith(" ") and not self._space_token)
+            pieces[number] = signs[:cut] + space + signs[cut:] + pieces[number].removeprefix(space)
         return "".join(pieces)
 
     def alignment(self, plaintext: str) -> tuple[Sequence[int], Sequence[int]]:
@@ -143,7 +164,8 @@ class Tokens(Layout):
             return []
         place = dict(zip(*self.alignment(plaintext), strict=True))
         beside = {at for start in self._starts for at in (start - 1, start + len(self.piece_at(start)))}
-        apart = [at for offsets in self._signs.values() if beside.isdisjoint(offsets) for at in offsets]
+        runs = (run for offsets in self._signs.values() for run in self._sign_runs(offsets))
+        apart = [at for run in runs if beside.isdisjoint(run) for at in run]
         inside = super().unexplained(plaintext)
         alone = {place[at] for at in apart}.difference(*inside)
         return [*inside, *(range(at, at + 1) for at in sorted(alone))]
