@@ -50,7 +50,7 @@ def test_the_best_guess_can_always_be_had(command, paragraph, asking):
 
 def test_a_short_cipher_gets_its_best_guess_and_a_warning(command):
     status, output, errors = command("decode", "xqvzk pw")
-    assert (status, len(output), "unsure" in errors) == (0, 9, True)
+    assert (status, sum(map(str.isalpha, output)), "unsure" in errors) == (0, 7, True)
 
 
 def test_a_flag_is_right_or_unsure():

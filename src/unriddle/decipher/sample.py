@@ -15,6 +15,7 @@ from unriddle.kernels.transcription import decipher, first_places
 from unriddle.kernels.word_costs import word_costs
 from unriddle.layouts.description import pointer_cost
 from unriddle.layouts.layout import Layout
+from unriddle.layouts.strays import merged
 from unriddle.lm.pack import Pack
 from unriddle.parallel import parallel_map
 from unriddle.ranking.language import Profile, mark_repeats, unknown_costs
@@ -23,15 +24,6 @@ LONGEST_WHOLE = 8000  # symbols
 BLOCK, BLOCKS = 400, 8
 SIGHTINGS, CONTEXT = 8, 40
 SPACING_CHUNK, SPACING_OVERLAP = 50_000, 100
-
-
-def _merged(spans: Iterable[tuple[int, int]], length: int) -> list[range]:
-    runs: list[range] = []
-    for start, stop in sorted(spans):
-        if runs and start <= runs[-1].stop:
-            start, stop = runs[-1].start, max(stop, runs.pop().stop)
-        runs.append(range(max(start, 0), min(stop, length)))
-    return runs
 
 
 def _blocks(whole: Cipher, changes: Sequence[int], anchors: Sequence[range]) -> list[range]:
@@ -45,7 +37,7 @@ def _blocks(whole: Cipher, changes: Sequence[int], anchors: Sequence[range]) -> 
         inner = range(start + BLOCK // 2, stop - BLOCK // 2)
         places = first_places(whole.ids, inner, whole.symbols, SIGHTINGS if whole.symbols < 64 else 2)
         spans += [(at - CONTEXT, at + CONTEXT) for at in places]
-    return _merged(spans, length)
+    return merged(spans, length)
 
 
 def worded(cipher: Cipher, plain: bytes, pack: Pack) -> bytes:

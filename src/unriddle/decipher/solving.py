@@ -50,10 +50,12 @@ def _likely(samples: Sequence[Sample], request: Request) -> list[Sample]:
 
 
 def _typical_excerpt(text: str) -> str:
-    """Of some from all through a long text, the one with a middling share of letters, as its head may be a table."""
+    """Of some from all through a long text, the one with most letters, as its head may be a table or a title."""
     starts = ((len(text) - EXCERPT) * number // (EXCERPTS - 1) for number in range(EXCERPTS))
     excerpts = [re.sub(r"^\S{0,20}\s|\s\S{0,20}$", "", text[start : start + EXCERPT]) for start in starts]
-    return sorted(excerpts, key=lambda excerpt: sum(map(str.isalpha, excerpt)))[EXCERPTS // 2]
+    letters = {excerpt: sum(map(str.isalpha, excerpt)) for excerpt in excerpts}
+    wordiest = max(excerpts, key=letters.__getitem__)
+    return wordiest if letters[wordiest] > EXCERPT / 4 else excerpts[EXCERPTS // 2]
 
 
 def _samples(text: str, kind: type[Layout] | None, pack: Pack, request: Request) -> tuple[list[Sample], float]:
@@ -65,14 +67,7 @@ def _samples(text: str, kind: type[Layout] | None, pack: Pack, request: Request)
             found = _run(_searches(parts, request), unknown_cost, request) if len(parts) > 1 else []
             for part in dict.fromkeys([*(search.best.sample for search in found), *parts]):
                 with suppress(Unfit):
-                    layout = part.layout
-                    # The ends of the excerpt are not those of the text, so only the variant's other settings carry over.
-                    variants = [
-                        each
-                        for each in layout.variants(text)
-                        if each.keys() - {"trim"} == layout.variant.keys() - {"trim"}
-                    ]
-                    wholes = [Sample(type(layout)(text, pack.alphabet, homophonic, each), pack) for each in variants]
+                    wholes = [Sample(layout, pack) for layout in part.layout.applied_to(text, homophonic)]
                     if wholes:
                         return wholes, min(each.unknown_cost for each in wholes) - (part.unknown_cost - unknown_cost)
     samples = [Sample(layout, pack) for layout in parse(text, pack.alphabet, kind, homophonic)]

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from unriddle.errors import InputError
 from unriddle.kernels.cipher import MAX_HOMOPHONES, Cipher
@@ -84,6 +84,12 @@ class Layout(ABC):
         """All that a hypothesis pays besides its plaintext and its key, so that layouts can be compared."""
         numbered = bool(self.cipher.ranks) or set(self.names) <= set(self.alphabet.symbols)
         return self.prior_cost + self.print_cost() + (0 if numbered else inventory_cost(self.names))
+
+    def applied_to(self, text: str, homophonic: bool) -> list[Self]:
+        """The text that this one is an excerpt of, read in the same way. Its ends are its own to `trim`."""
+        settings = self.variant.keys() - {"trim"}
+        variants = (variant for variant in self.variants(text) if variant.keys() - {"trim"} == settings)
+        return [type(self)(text, self.alphabet, homophonic, variant) for variant in variants]
 
     def unexplained(self, plaintext: str) -> list[range]:
         """The runs of the answer that were not deciphered, and are not ordinary punctuation either."""
