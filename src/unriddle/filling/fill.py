@@ -27,8 +27,10 @@ CONTEXT, REMEMBERED = 60, 2000  # symbols on each side of a gap that are read, a
 MOST_TOGETHER = 40
 ALONE = 4  # the networks are asked about a gap only if no other is this near
 WIDTH, CUT_COST = 400, 6.0
+HURRIED = 0.9  # the say that they have in a text that there was no time to judge
 NONSENSE = 60.0  # nats of excess in an unexplained stretch that leave the models a third of their say
 
+_NOT_A_LETTER = re.compile(r"[\W\d]")
 # The words that follow a gap are evidence about it, which they would not be if they were expected anyway.
 _GAP_AND_SEQUEL = re.compile(r"(?<![^ ])[^ _]*+_[^ ]*(?: [^ _]++(?![^ ])){0,2}")
 
@@ -66,7 +68,8 @@ def _read(clean: str, group: list[int], pack: Pack, deadline: Deadline) -> list[
     lead, *tails = map(alphabet.ids, clean[start:stop].split("_"))
     anything = [(symbol, 0.0) for symbol in _symbols(pack)]
     slots: list[Slot] = [([(lead, 0.0)], b"", 0), *((anything, tail, 0) for tail in tails)]
-    around = _GAP_AND_SEQUEL.sub("", clean[max(group[0] - REMEMBERED, 0) : group[0] + REMEMBERED])
+    reach = 0 if deadline.expired else REMEMBERED
+    around = _GAP_AND_SEQUEL.sub("", clean[max(group[0] - reach, 0) : group[0] + reach])
     path, shares = best_path(
         pack.scorer,
         slots,
@@ -109,8 +112,8 @@ def _language_chance(call: GapCall) -> float:
     return 1.0
 
 
-def _choice(offset: int, gap: Gap, call: GapCall) -> Choice:
-    symbols, language = call.pack.alphabet.symbols, _language_chance(call)
+def _choice(offset: int, gap: Gap, call: GapCall, deadline: Deadline) -> Choice:
+    symbols, language = call.pack.alphabet.symbols, HURRIED if deadline.expired else _language_chance(call)
     shares = [language * share + (1 - language) / len(symbols) for share in probabilities(gap.costs)]
     # Gaps that bear on each other keep the symbols that go together, which need not be each one's likeliest.
     order = sorted(range(len(symbols)), key=lambda symbol: (not gap.alone and symbol != gap.symbol, -shares[symbol]))
@@ -120,7 +123,7 @@ def _choice(offset: int, gap: Gap, call: GapCall) -> Choice:
 def _wants_capital(text: str, at: int, pack: Pack) -> bool:
     """Whether a letter at this offset would be a capital, going by its word and the text around."""
     before, after = text[max(at - CONTEXT, 0) : at], text[at + 1 : at + CONTEXT]
-    opening, rest = re.split(r"[\W\d]", before)[-1], re.split(r"[\W\d]", after)[0]
+    opening, rest = _NOT_A_LETTER.split(before[::-1], 1)[0][::-1], _NOT_A_LETTER.split(after, 1)[0]
     if (before + after).islower():
         return False
     if (opening + rest).isupper() and (len(opening + rest) > 1 or (before + after).isupper()):
@@ -143,7 +146,7 @@ def fill(text: str, options: Options, deadline: Deadline) -> Filled:
     batches = (alone[at : at + MOST_TOGETHER] for at in range(0, len(alone), MOST_TOGETHER))
     parallel_map(lambda batch: rescore(batch, rescorers, pack, deadline), batches)
     symbols, offsets = pack.alphabet.symbols, [match.start() for match in re.finditer("_", text)]
-    choices = list(map(_choice, offsets, gaps, calls))
+    choices = [_choice(*each, deadline) for each in zip(offsets, gaps, calls, strict=True)]
     if rescorers := pretrained_rescorers(pack, options):
         rescore_choices(written(text, [(choice, 0) for choice in choices]), choices, rescorers, pack, deadline)
     maps = tuple(
