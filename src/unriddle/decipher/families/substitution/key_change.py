@@ -218,7 +218,7 @@ class KeyChangeSearch:
         ]
         parts = parallel_map(lambda item: self._solved_alone(item[1], min(self._rounds, PART_ROUNDS)), runs)
         limit = max(min((part.cost_ratio for part in parts), default=0), tuning.READABLE_RATIO)
-        if limit > tuning.HOPELESS_RATIO and best:
+        if best and limit > (tuning.HOPELESS_RATIO if self._expected else tuning.READABLE_RATIO):
             return None
         anchors = [(side, part.key) for (side, _), part in zip(runs, parts, strict=True) if part.cost_ratio <= limit]
         beams = [beam for found in parallel_map(self._from_anchor, dict.fromkeys(anchors)) for beam in found]
