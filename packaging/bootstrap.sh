@@ -1,13 +1,18 @@
 #!/bin/sh
 # Runs @COMMAND@ from the archive parts beside this file, unpacking them once into a private cache.
 # UNRIDDLE_CACHE chooses where. Nothing is printed on success.
+# PyTorch and the pretrained model have parts of their own. When the program first needs those, it runs this file
+# again, with its own folder in UNRIDDLE_UNPACK_INTO.
 
 unset LD_LIBRARY_PATH PYTHONHOME PYTHONPATH TAR_OPTIONS GZIP CDPATH
 PATH=${PATH:+$PATH:}/usr/bin:/bin
 command='@COMMAND@'
 release='@RELEASE@' # named by content, so a folder of this name never needs replacing
-needed_kb='@KILOBYTES@'
+glibc='@GLIBC@'
+needed_kb='@KILOBYTES@' # for all of it
+neural_kb='@NEURAL_KILOBYTES@'
 parts='@PARTS@' # a line for each: checksum, size, name
+neural_parts='@NEURAL_PARTS@'
 
 fail() {
     printf '%s: %s\n' "$command" "$1" >&2
@@ -55,16 +60,15 @@ check_system() {
     machine="$(uname -s) $(uname -m)"
     [ "$machine" = "Linux x86_64" ] || fail "this bundle is for Linux x86_64, and this machine is $machine"
     libc=$(getconf GNU_LIBC_VERSION 2>/dev/null)
-    case $libc in
-    "" | "glibc 2."[0-9] | "glibc 2.1"[0-9] | "glibc 2.2"[0-7])
-        fail "this bundle needs glibc 2.28 or later, and this system has ${libc:-none}"
-        ;;
-    esac
+    minor=${libc#glibc 2.}
+    [ "${minor%%.*}" -ge "${glibc#2.}" ] 2>/dev/null ||
+        fail "this bundle needs glibc $glibc or later, and this system has ${libc:-none}"
 }
 
+# Checks the parts that $1 lists.
 check_parts() {
     # shellcheck disable=SC2086 # split into fields on purpose
-    set -- $parts
+    set -- $1
     while [ $# -gt 0 ]; do
         [ -f "$here/$3" ] || fail "the part $3 is missing from $here"
         [ -r "$here/$3" ] || fail "the part $3 cannot be read"
@@ -74,24 +78,46 @@ check_parts() {
     done
 }
 
-joined() {
-    printf '%s\n' "$parts" | while read -r _ _ name; do cat -- "$here/$name"; done
+# Unpacks the parts $2 as the folder $1 by way of $staging, if the disk has $3 kilobytes free and the parts $4 are sound
+# too. Fails with 2 for lack of room, and with 3, having said why, for a bad part.
+unpack() {
+    free_kb=$(df -Pk -- "$staging" | { read -r _ && read -r _ _ _ free _ && echo "$free"; })
+    [ "${free_kb:-$3}" -ge "$3" ] || return 2
+    (check_parts "$2") 2>&8 || return 3
+    (check_parts "$4") 2>&8 & # on another core, as these are the large ones
+    printf '%s\n' "$2" | while read -r _ _ name; do cat -- "$here/$name"; done | tar -xzf - --no-same-owner -C "$staging"
+    unpacked=$?
+    wait $! || return 3
+    [ $unpacked = 0 ] || return 2
+    chmod 700 "$staging" && mv -T -- "$staging" "$1"
 }
 
-# Fills the cache $1, with its lock held. Fails with 2 for lack of room, and with 3, having said why, for a bad part.
+# Makes $staging, beside the folder $1 that is to be, with the lock held.
+stage() {
+    staging=$1.partial
+    rm -rf -- "$staging" # under the lock, this can only be what a killed run left
+    [ ! -e "$1" ] && [ ! -L "$1" ] && mkdir -- "$staging"
+}
+
 fill() {
     ready "$1" && return # another first run got there while we waited
-    staging=$1/$release.partial
-    rm -rf -- "$staging" # under the lock, this can only be what a killed run left
-    [ ! -e "$1/$release" ] && [ ! -L "$1/$release" ] && mkdir -- "$staging" || return 1
+    stage "$1/$release" || return 1
     # On a noexec mount even a file with its run bit set does not test as runnable.
     : >"$staging/probe" && chmod +x "$staging/probe" && [ -x "$staging/probe" ] && rm "$staging/probe" || return 1
-    free_kb=$(df -Pk -- "$1" | { read -r _ && read -r _ _ _ free _ && echo "$free"; })
-    [ "${free_kb:-$needed_kb}" -ge "$needed_kb" ] || return 2
-    (check_parts) 2>&8 || return 3
-    joined | tar -xzf - --no-same-owner -C "$staging" || return 2
-    chmod 700 "$staging" && mv -T -- "$staging" "$1/$release"
+    unpack "$1/$release" "$parts" "$needed_kb" "$neural_parts"
 }
+
+fill_neural() {
+    [ -d "$1/neural" ] || { stage "$1/neural" && unpack "$1/neural" "$neural_parts" "$neural_kb" ""; }
+}
+
+# Calls $1 on the folder $2 with that folder's lock held, and leaves no staging folder behind.
+locked() (
+    staging=
+    trap '[ -z "$staging" ] || rm -rf -- "$staging"' EXIT
+    trap 'exit 130' HUP INT TERM
+    exec 9<"$2" && flock 9 && "$1" "$2"
+) 8>&2 2>/dev/null
 
 install_in() {
     ready "$1" && return
@@ -101,12 +127,7 @@ install_in() {
         made=$folder
         case $folder in */*) folder=${folder%/*} ;; *) folder= ;; esac
     done
-    mkdir -p -- "$1" 2>/dev/null && real=$(cd -P -- "$1" 2>/dev/null && pwd) && guarded "$real" && (
-        staging=
-        trap '[ -z "$staging" ] || rm -rf -- "$staging"' EXIT
-        trap 'exit 130' HUP INT TERM
-        exec 9<"$real" && flock 9 && fill "$real"
-    ) 8>&2 2>/dev/null
+    mkdir -p -- "$1" 2>/dev/null && real=$(cd -P -- "$1" 2>/dev/null && pwd) && guarded "$real" && locked fill "$real"
     status=$?
     [ $status != 0 ] || return 0
     folder=$1
@@ -119,22 +140,39 @@ install_in() {
     return 1
 }
 
-install() (
+find_parts() {
     umask 077
-    full=''
     here=$(readlink -f -- "$0")
     here=${here%/*}
+}
+
+install_neural() {
+    find_parts
+    [ "${1##*/}" = "$release" ] || fail "the bundle in $here was replaced while it ran"
+    locked fill_neural "$1"
+    status=$?
+    [ $status != 2 ] || fail "the disk is full: $1 needs $((neural_kb / 1024)) MB more"
+    [ $status != 1 ] || fail "cannot write in $1"
+    exit $status
+}
+
+install() (
+    find_parts
+    full=''
     check_system
     first_cache install_in && exit
     [ -z "$full" ] || fail "the disk is full: $full needs $((needed_kb / 1024)) MB; UNRIDDLE_CACHE chooses another folder"
     fail "found no folder that is private, writable and allows programs to run; set UNRIDDLE_CACHE to one"
 )
 
+[ -z "${UNRIDDLE_UNPACK_INTO:-}" ] || install_neural "$UNRIDDLE_UNPACK_INTO"
 user=$(id -u)
 if ! { [ -z "${UNRIDDLE_CACHE:-}" ] && first_cache ready; } && ! ready "${UNRIDDLE_CACHE:-/dev/null}"; then
     install </dev/null || exit
     first_cache ready || fail "the cache vanished while it was being filled"
 fi
 LD_LIBRARY_PATH=$real/$release/_internal
-export LD_LIBRARY_PATH
+case $0 in /*) UNRIDDLE_LAUNCHER=$0 ;; *) UNRIDDLE_LAUNCHER=$PWD/$0 ;; esac
+[ ! -d "$LD_LIBRARY_PATH/pretrained" ] || export UNRIDDLE_LM="${UNRIDDLE_LM-$LD_LIBRARY_PATH/pretrained}"
+export LD_LIBRARY_PATH UNRIDDLE_LAUNCHER
 exec "$real/$release/unriddle" "$command" "$@"

@@ -1,4 +1,4 @@
-"""Strip a frozen folder's ELF files, and fail if any needs more of the system than glibc 2.28: elf.py FOLDER."""
+"""Strip a frozen folder's ELF files, and fail if any needs more of the system than this glibc: elf.py FOLDER 2.28."""
 
 import re
 import subprocess
@@ -6,7 +6,6 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-NEWEST_GLIBC = (2, 28)
 GLIBC = re.compile(r"(ld-linux-x86-64|lib(c|m|dl|rt|pthread|util|resolv))\.so\.\d")
 
 
@@ -18,7 +17,7 @@ def elf_files(folder: Path) -> Iterator[Path]:
                     yield path
 
 
-def faults(folder: Path) -> Iterator[str]:
+def faults(folder: Path, newest: tuple[int, ...]) -> Iterator[str]:
     bundled = {path.name for path in folder.rglob("*")}
     for path in elf_files(folder):
         headers = subprocess.run(["objdump", "-p", path], check=True, capture_output=True, text=True).stdout
@@ -26,7 +25,7 @@ def faults(folder: Path) -> Iterator[str]:
             if library not in bundled and not GLIBC.fullmatch(library):
                 yield f"{path.name} needs {library}, which is neither glibc's nor bundled"
         for version in sorted(set(re.findall(r"\bGLIBC_(\S+)", headers))):
-            if not re.fullmatch(r"[\d.]+", version) or tuple(map(int, version.split(".")))[:2] > NEWEST_GLIBC:
+            if not re.fullmatch(r"[\d.]+", version) or tuple(map(int, version.split(".")))[:2] > newest:
                 yield f"{path.name} needs glibc {version}"
 
 
@@ -36,7 +35,7 @@ def main() -> None:
         # Stripping breaks OpenBLAS, and would cut the archive off the end of the program.
         if ".so" in path.name and "numpy.libs" not in path.parts:
             subprocess.run(["strip", "--strip-unneeded", path], check=True)
-    sys.exit("\n".join(faults(folder)) or None)
+    sys.exit("\n".join(faults(folder, tuple(map(int, sys.argv[2].split("."))))) or None)
 
 
 if __name__ == "__main__":

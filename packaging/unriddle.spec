@@ -1,5 +1,9 @@
-"""The PyInstaller recipe. It keeps the modules of PyTorch that a real run imports, and leaves out the rest."""
+"""The PyInstaller recipe, for the FLAVOUR full or slim.
 
+The full one keeps the modules of PyTorch that a real run imports, and leaves out the rest. The slim one has none.
+"""
+
+import os
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -12,30 +16,44 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 HERE = Path(SPECPATH)  # noqa: F821
 RUN = """
 import sys
-from unriddle.lm import pack
-from unriddle.neural import inference
-english = pack.open_pack(None)
-if "gap" in english.networks:
-    inference.gap_costs(english, [bytes(9)], [[4]])
-if "speller" in english.networks:
-    inference.spell(english, [(b"", b"", bytes([0, 1]))], 2)
+from pathlib import Path
+from unriddle import fill
+from unriddle.neural import inference, pretrained, restricted
+fill("the _at", effort="deep", lm="pretrained" if Path("pretrained").is_dir() else "")
 print(*sys.modules)
 """
-UNUSED = ["unriddle.train", "transformers", "sympy", "networkx", "jinja2", "fsspec", "setuptools", "Cython", "cython"]
+NEURAL = ["torch", "numpy", "safetensors", "tokenizers"]
+UNUSED = [
+    "unriddle.train",
+    "transformers",
+    "huggingface_hub",
+    "sympy",
+    "networkx",
+    "jinja2",
+    "fsspec",
+    "setuptools",
+    "Cython",
+    "cython",
+]
 UNUSED += ["tkinter", "sqlite3", "readline", "curses", "ssl", "_ssl", "_hashlib", "pydoc_data", "numpy.f2py"]
 
-loaded = set(subprocess.run([sys.executable, "-c", RUN], check=True, stdout=subprocess.PIPE, text=True).stdout.split())
-root = Path(find_spec("torch").origin).parent
-modules = {
-    ".".join(p.relative_to(root.parent).with_suffix("").parts).removesuffix(".__init__") for p in root.rglob("*.py")
-}
-idle = sorted(name for name in modules - loaded if name.rpartition(".")[0] in loaded)
 
+def torch_modules():
+    """Those that are used, and the outermost of those that are not."""
+    done = subprocess.run([sys.executable, "-c", RUN], check=True, stdout=subprocess.PIPE, text=True)
+    loaded, root = set(done.stdout.split()), Path(find_spec("torch").origin).parent
+    paths = (path.relative_to(root.parent).with_suffix("") for path in root.rglob("*.py"))
+    modules = {".".join(path.parts).removesuffix(".__init__") for path in paths}
+    return sorted(modules & loaded), sorted(name for name in modules - loaded if name.rpartition(".")[0] in loaded)
+
+
+flavour = os.environ["FLAVOUR"]
+used, idle = torch_modules() if flavour == "full" else ([], NEURAL)
 analysis = Analysis(
     [str(HERE / "entry.py")],
     hiddenimports=[
         *collect_submodules("unriddle", lambda name: not name.startswith(("unriddle.train", "unriddle.__main__"))),
-        *sorted(modules & loaded),
+        *used,
         *collect_submodules("rich._unicode_data"),
     ],
     datas=collect_data_files("unriddle.models"),
@@ -45,4 +63,4 @@ analysis = Analysis(
 # A run-time hook would cost every start for the sake of features that nothing here uses.
 scripts = [script for script in analysis.scripts if not script[0].startswith("pyi_rth_")]
 program = EXE(PYZ(analysis.pure), scripts, [("X utf8", None, "OPTION")], exclude_binaries=True, name="unriddle")
-COLLECT(program, analysis.binaries, analysis.datas, name="frozen")
+COLLECT(program, analysis.binaries, analysis.datas, name=flavour)

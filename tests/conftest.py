@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +12,8 @@ settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, max_examples=25, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("quick")
+
+os.environ.pop("UNRIDDLE_LM", None)
 
 DATA = Path(__file__).parent / "data"
 

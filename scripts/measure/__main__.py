@@ -14,7 +14,7 @@ MEASUREMENTS = {
     "speed": "time and peak memory of each interface, from 20 characters up",
     "peer": "unriddle beside subbreaker, on the same cryptograms",
     "stages": "what each model and search stage buys",
-    "speller": "what the neural speller buys, alone and in the cascade",
+    "spelling": "what restricted decoding with --lm buys, alone and in unshuffle",
     "calibration": "confidence against how often the answer is right; --plot draws it",
     "bundle": "the size of a bundle, and its first and later runs",
 }
@@ -30,7 +30,7 @@ parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--kind", action="append", help="accuracy, speed: only this kind of puzzle")
 parser.add_argument("--length", type=int, action="append", help="accuracy, speed: only this length")
 parser.add_argument("--model", help="measure this pack")
-parser.add_argument("--lm", help="stages: also this pretrained model")
+parser.add_argument("--lm", help="stages, spelling: also this pretrained model")
 parser.add_argument("--bundle", type=Path, help="speed, bundle: the folder of a bundle")
 parser.add_argument("--plot", type=Path, help="calibration: write a picture here")
 parser.add_argument("--set", action="append", default=[], metavar="NAME=VALUE", help="try another number of tuning.py")

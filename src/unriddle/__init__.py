@@ -1,9 +1,9 @@
-"""Get scrambled text back: break substitution ciphers, unshuffle words, fill gaps."""
+"""Get scrambled text back: break ciphers and codes, unshuffle words, fill gaps."""
 
 # The names are imported on first use, and `typing` never, so that the commands can take over Ctrl-C at once.
 TYPE_CHECKING = False
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Alternative",
     "Decoded",

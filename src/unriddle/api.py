@@ -35,14 +35,6 @@ class Shared(TypedDict, total=False):
     lm: Folder | None
 
 
-def load_pretrained(options: Options) -> None:
-    """Load the pretrained model now, so that a wrong name fails on every text and not just on close calls."""
-    if options.lm is not None:
-        from unriddle.neural.pretrained import pretrained
-
-        pretrained(options.lm)
-
-
 def _decode(text: str, options: Options, deadline: Deadline) -> Decoded:
     from unriddle.decipher.decode import decode
 
@@ -67,7 +59,6 @@ JOBS: dict[str, Job[Result]] = {"decode": _decode, "unshuffle": _unshuffle, "fil
 def run(job: Job[Answer], text: str, options: Options, deadline: Deadline | None = None) -> Answer:
     """Do one of the `JOBS`."""
     check_text(text)
-    load_pretrained(options)
     return job(text, options, deadline or Deadline(options.time_limit))
 
 

@@ -80,6 +80,7 @@ PROPOSALS, PROPOSAL_MARGIN = 8, 4.0  # the swaps that the gap network adds, and 
 # Ranking
 READINGS, NBEST_MARGIN = 24, 14.0  # the n-best list's length, and how close a key must come to be kept for it
 HOPELESS_SHORTFALL = 20.0  # a reading that is this much worse than "I don't know" is not rescored
+WORTH_LOADING = 0.02  # swept: the share of the other readings from which a model that needs PyTorch is asked
 DOUBTFUL_CHANCE = 0.05  # of being wrong, from which a letter is doubtful
 
 # Shuffled words
@@ -91,6 +92,7 @@ LISTED_KEPT, LISTED_MARGIN = 10, 7.0  # swept: the lexicon's options for a word,
 SPELT_KEPT, LETTERS_A_BEAM = 12, 10  # swept: its other options, and the width of their search for each of --beam
 INNER_CAPITAL_COST = 11.0  # swept: for a spelling whose capital is not its first letter
 ACRONYM_GAIN, FAMOUS_COST = 14.0, 13.0  # for the capitals before it, unless a name this cheap has its letters
+RESPELT_COST = 4.0  # at most, against the best, for a spelling that a pretrained model has written
 ACCENT_CHANCE = 0.6  # that an accent is on the right one of several like letters
 EXCEPTIONS = 0.01  # of words that break the rule by which the others were shuffled
 CLEAR, SETTLED = 0.97, 0.9999  # a word this likely is expected to recur, and one this likely has no alternatives

@@ -1,10 +1,9 @@
-import pytest
 import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from unriddle.lm.pack import open_pack
-from unriddle.neural.inference import gap_costs, network, spell
+from unriddle.neural.inference import gap_costs, gap_network
 from unriddle.neural.networks import REACH
 
 ENGLISH = open_pack(None)
@@ -15,19 +14,10 @@ def test_the_gap_network_cannot_see_the_hidden_symbol(window):
     outputs = []
     for centre in range(29):
         window[REACH] = centre
-        outputs.append(network(ENGLISH, "gap")(torch.tensor([window])))
+        outputs.append(gap_network(ENGLISH)(torch.tensor([window])))
     assert all(torch.equal(outputs[0], output) for output in outputs)
 
 
 def test_the_gap_network_predicts_from_both_sides():
     text = ENGLISH.alphabet.ids("she opened the window")
     assert ENGLISH.alphabet.spell(bytes(gap_costs(ENGLISH, [text], [[6, 15]])[0].argmin(1).tolist())) == "ew"
-
-
-@pytest.mark.parametrize("width", [1, 8])
-def test_the_speller_uses_each_letter_once(width):
-    ids = ENGLISH.alphabet.ids
-    (words,) = spell(ENGLISH, [(ids("they were "), ids("s"), ids("gnibmlor"))], width)
-    assert len(set(words)) == width
-    assert all(sorted(word) == sorted(ids("sgnibmlor")) for word in words)
-    assert ENGLISH.alphabet.spell(words[0]).endswith("ing")

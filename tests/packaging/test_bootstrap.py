@@ -40,7 +40,9 @@ class Site:
         (frozen / "unriddle").write_text(PROGRAM)
         (frozen / "unriddle").chmod(0o755)
         (frozen / "_internal/data").write_bytes(random.Random(0).randbytes(250_000))
-        subprocess.run([sys.executable, PACKAGING / "archive.py", frozen, self.bundle, "0.1"], check=True)
+        (frozen / "neural").mkdir()
+        (frozen / "neural/weights").write_bytes(random.Random(1).randbytes(150_000))
+        subprocess.run([sys.executable, PACKAGING / "archive.py", frozen, self.bundle, "0.1", "2.28"], check=True)
         self.environment = {"PATH": "/usr/bin:/bin", "HOME": str(self.home), "TMPDIR": str(self.tmp), "LC_ALL": "C"}
 
     def start(self, *arguments, launcher=None, mount=None, **changes):
@@ -128,6 +130,31 @@ def test_what_anyone_could_have_written_is_never_run(site):
     assert site.answers().parent == site.tmp
 
 
+def test_the_neural_parts_are_unpacked_only_when_asked_for_and_checked_again(site):
+    (release,) = site.answers().iterdir()
+    assert not (release / "neural").exists()
+    part = site.bundle / "unriddle-neural.tar.gz.00"
+    sound = part.read_bytes()
+    part.write_bytes(sound[::-1])
+    assert f"{part.name} has been altered" in site.start(UNRIDDLE_UNPACK_INTO=release).communicate()[1]
+    assert {path.name for path in release.iterdir()} == {"unriddle", "_internal"}
+    part.write_bytes(sound)
+    runs = [site.start(UNRIDDLE_UNPACK_INTO=release) for _ in range(4)]
+    assert [(run.communicate(), run.returncode) for run in runs] == [(("", ""), 0)] * 4
+    assert (release / "neural/weights").stat().st_size == 150_000
+
+
+def test_the_bytes_do_not_depend_on_the_machine(site, tmp_path):
+    frozen = shutil.copytree(site.folder / "frozen", tmp_path / "elsewhere", copy_function=shutil.copy)
+    (frozen / "_internal/data").chmod(0o660)
+    for name, folder in (("a", site.folder / "frozen"), ("b", frozen)):
+        arguments = [folder, tmp_path / name, "0.1", "2.17", tmp_path / f"{name}.zip"]
+        subprocess.run(
+            [sys.executable, PACKAGING / "archive.py", *arguments], env={"PATH": "", "TZ": f"{name}bc+5"}, check=True
+        )
+    assert (tmp_path / "a.zip").read_bytes() == (tmp_path / "b.zip").read_bytes()
+
+
 def test_eight_first_runs_at_once(site):
     path = site.mock("tar", f'echo >>"{site.folder}/unpacked"; exec /bin/tar "$@"')
     runs = [site.start(PATH=path) for _ in range(8)]
@@ -145,8 +172,9 @@ def test_after_a_first_run_was_killed(site):
     ("harm", "cause"),
     [(None, "is missing"), (lambda data: data[:-1], "is cut short"), (lambda data: data[::-1], "has been altered")],
 )
-def test_a_bad_part_is_named(site, harm, cause):
-    part = site.bundle / "unriddle.tar.gz.01"
+@pytest.mark.parametrize("name", ["unriddle.tar.gz.01", "unriddle-neural.tar.gz.01"])
+def test_a_bad_part_is_named(site, harm, cause, name):
+    part = site.bundle / name
     part.write_bytes(harm(part.read_bytes())) if harm else part.unlink()
     assert f"{part.name} {cause}" in site.complaint()
 
@@ -175,6 +203,8 @@ def test_the_build_refuses_what_an_old_system_lacks(tmp_path, source, flags, cau
     (tmp_path / "a.c").write_text(f"int {source}(); int call(void) {{ return {source}(); }}")
     for output, extra in (("libother.so", []), ("frozen/liba.so", ["-Wl,--no-as-needed", *flags])):
         subprocess.run(["cc", "-shared", "-fPIC", "a.c", "-o", output, *extra], cwd=tmp_path, check=True)
-    done = subprocess.run([sys.executable, PACKAGING / "elf.py", tmp_path / "frozen"], capture_output=True, text=True)
+    done = subprocess.run(
+        [sys.executable, PACKAGING / "elf.py", tmp_path / "frozen", "2.28"], capture_output=True, text=True
+    )
     assert done.returncode == 1
     assert cause in done.stderr

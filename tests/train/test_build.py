@@ -34,7 +34,7 @@ def test_a_bad_corpus_leaves_nothing(command, tmp_path, content):
 
 
 def test_training_resumes_after_a_kill(command, program, data, tmp_path):
-    arguments = ["train", data / "story.txt", "--out", tmp_path / "pack", "--speller-minutes", "0", "--minutes"]
+    arguments = ["train", data / "story.txt", "--out", tmp_path / "pack", "--minutes"]
     with subprocess.Popen([program(), *arguments, "0.16"], stderr=subprocess.PIPE, text=True) as first:
         reached = next(line for line in first.stderr if "training loss" in line)
         first.kill()
@@ -51,7 +51,7 @@ def test_adapting_learns_the_names_of_a_book(command, story, tmp_path):
     text = "nehT Xnnarevlo tnew aawy"
     assert "Xolvrenna" not in unriddle.unshuffle(text).plaintext
     assert unriddle.unshuffle(text, model=tmp_path / "book").plaintext == "Then Xolvrenna went away"
-    assert set(json.loads((tmp_path / "book/manifest.json").read_text())["networks"]) == {"gap", "speller", "reader"}
+    assert set(json.loads((tmp_path / "book/manifest.json").read_text())["networks"]) == {"gap", "reader"}
 
 
 def test_held_out_text_calibrates_a_pack(command, data, story, tmp_path):

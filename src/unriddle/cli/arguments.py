@@ -62,7 +62,9 @@ def _solving(parser: argparse.ArgumentParser) -> None:
         help="deep searches longer, and asks the networks that need PyTorch",
     )
     add("--time-limit", type=float, metavar="SECONDS", help="stop then, with the best so far")
-    add("--lm", metavar="NAME_OR_DIR", help="let a pretrained language model judge close calls")
+    add(
+        "--lm", metavar="NAME_OR_DIR", help="let a pretrained language model judge close calls; by default, UNRIDDLE_LM"
+    )
     _seed_and_model(parser)
 
 
@@ -121,8 +123,7 @@ def _training(parser: argparse.ArgumentParser) -> None:
     )
     add("--word-list", metavar="FILE", help="more words: one a line, then a blank and its share of running text")
     add("--minutes", type=float, metavar="M", help="train the gap network this long; by default 0, or 0.25 with --from")
-    add("--speller-minutes", type=float, metavar="M", help="and the speller; by default M/8, or M with --from")
-    add("--reader-minutes", type=float, default=0, metavar="M", help="and the reader; by default 0")
+    add("--reader-minutes", type=float, default=0, metavar="M", help="and the word LSTM; by default 0")
     add("--trials", type=int, default=240, metavar="N", help="ciphers to calibrate on")
 
 

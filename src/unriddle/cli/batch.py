@@ -14,6 +14,7 @@ from unriddle import api
 from unriddle.cli.process import answer, opened
 from unriddle.errors import InputError
 from unriddle.lm.pack import open_pack
+from unriddle.neural.rescorers import pretrained_rescorer
 from unriddle.options import MAX_CHARACTERS, Options, check_choice
 from unriddle.parallel import cores, work_alone
 from unriddle.text.files import decoded_line, line_reader
@@ -86,8 +87,9 @@ def _reply(number: int, line: str, defaults: Options) -> tuple[str, bool]:
 
 def serve(path: str | None, defaults: Options) -> int:
     """Answer every line. Returns the exit status."""
-    open_pack(defaults.model).scorer  # noqa: B018  (a bad pack or model is one complaint, not one a record)
-    api.load_pretrained(defaults)
+    pack = open_pack(defaults.model)
+    pack.scorer  # noqa: B018  (a bad pack or model is one complaint, not one a record)
+    pretrained_rescorer(pack, defaults)
     waiting: Queue[Future[tuple[str, bool]] | Exception | None] = Queue(WAITING_A_CORE * cores())
     workers = ThreadPoolExecutor(cores())
 

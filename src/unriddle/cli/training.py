@@ -6,11 +6,14 @@ from pathlib import Path
 
 from unriddle.cli.process import harmless, say
 from unriddle.errors import InputError
+from unriddle.neural.extras import FROZEN, require
 
 
 def train(arguments: Namespace) -> int:
-    if getattr(sys, "frozen", False):
+    if FROZEN:
         raise InputError("the bundle cannot train: use the Python package, then give the bundle the pack with --model")
+    if arguments.minutes or arguments.reader_minutes or (arguments.base is not None and arguments.minutes is None):
+        require("training a network", "torch", "torch", "safetensors")
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
     from unriddle.cli.drawing import console
@@ -18,9 +21,6 @@ def train(arguments: Namespace) -> int:
 
     adapting = arguments.base is not None
     minutes = 0.25 * adapting if arguments.minutes is None else arguments.minutes
-    speller_minutes = (
-        minutes / (1 if adapting else 8) if arguments.speller_minutes is None else arguments.speller_minutes
-    )
     recipe = Recipe(
         corpus=tuple(map(Path, arguments.corpus)),
         dev=tuple(map(Path, arguments.dev)),
@@ -29,7 +29,7 @@ def train(arguments: Namespace) -> int:
         letters=arguments.alphabet,
         keep_accents=arguments.accents == "keep",
         language=arguments.language,
-        minutes={"gap": minutes, "speller": speller_minutes, "reader": arguments.reader_minutes},
+        minutes={"gap": minutes, "reader": arguments.reader_minutes},
         trials=arguments.trials,
     )
     columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)

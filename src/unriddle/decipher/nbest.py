@@ -113,3 +113,9 @@ class Readings(CloseCall):
 
     def worth_rescoring(self, unknown_cost: float) -> bool:
         return self.hypotheses[0].cost < unknown_cost + tuning.HOPELESS_SHORTFALL
+
+    def is_close(self, rescorer: Rescorer, unknown_cost: float) -> bool:
+        """Whether a slow rescorer could change the answer, or settle a doubt about one that may well be language."""
+        close = self.shortlist(rescorer)
+        doubt = 1 - probabilities([self.costs[at] for at in close])[0]
+        return doubt > tuning.WORTH_LOADING and self.hypotheses[0].cost < unknown_cost + tuning.HOPELESS_SHORTFALL / 2

@@ -9,6 +9,7 @@ from unriddle.decipher.confidence import evidence
 from unriddle.decipher.families.family import Request
 from unriddle.decipher.hints import Hints
 from unriddle.decipher.hypothesis import Hypothesis
+from unriddle.decipher.nbest import Readings
 from unriddle.decipher.solving import Outcome
 from unriddle.kernels.transcription import differences
 from unriddle.ranking.probability import logistic
@@ -66,14 +67,15 @@ def _alternatives(ranked: Ranked, confidence: float, request: Request) -> tuple[
     )
 
 
-def report(text: str, ranked: Ranked, outcome: Outcome, hints: Hints, request: Request) -> Decoded:
+def report(text: str, readings: Readings, outcome: Outcome, hints: Hints, request: Request) -> Decoded:
     """`text` is as the user gave it."""
+    ranked = readings.ranked()
     best, share = ranked[0]
     answer, pack = Answer(best), best.sample.pack
     features = evidence(answer, share, outcome)
     trust, notes = _trust_in_hints(best, outcome, hints)
     solved = features.models.solved.probability(pack, features.solved)
-    confidence = solved * features.models.exact.probability(pack, features.exact) * trust
+    confidence = solved * features.models.exact.after(readings.judges, pack).probability(pack, features.exact) * trust
     confidence = min(confidence, max(answer.explained_share, 1 / 2))
     step = {**best.key.step()}
     step["breakpoints"] = [untidied(text, offset) for offset in step.get("breakpoints", ())]

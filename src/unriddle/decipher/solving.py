@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
@@ -27,6 +27,7 @@ class Outcome(NamedTuple):
     """`hypotheses` are the n-best list of the best search, and then the best of each other search."""
 
     hypotheses: list[Hypothesis]
+    with_proposals: Callable[[], list[Hypothesis]]  # the same with the gap network's; it loads PyTorch
     unknown_cost: float  # of "I don't know", in the layout where that is cheapest
     agreed: bool
     unhinted: Hypothesis | None = None  # the best reading without the hints, if it breaks some of them
@@ -78,10 +79,12 @@ def _samples(text: str, kind: type[Layout] | None, pack: Pack, request: Request)
 
 def _outcome(found: Sequence[FamilySearch], unknown_cost: float, count: int) -> Outcome:
     rivals = [search.best for search in found[1:]]
+    agreed = any(search.agreed() for search in found if search.best is found[0].best)
     return Outcome(
         found[0].hypotheses(count) + rivals,
+        lambda: found[0].hypotheses(count, proposals=True) + rivals,
         unknown_cost,
-        any(search.agreed() for search in found if search.best is found[0].best),
+        agreed,
     )
 
 
@@ -150,5 +153,5 @@ def solve(text: str, kind: type[Layout] | None, hints: Hints, pack: Pack, reques
     best = min(free.hypotheses, key=lambda each: each.literal_cost)
     honest = [each for each in free.hypotheses if not hints.broken_by(each)]
     if best in honest and best.margin > tuning.CONVINCING_MARGIN and len(honest) >= request.options.top:
-        return free._replace(hypotheses=honest)
+        return free._replace(hypotheses=honest, with_proposals=lambda: honest)
     return _hinted(likely, free, hints, request)

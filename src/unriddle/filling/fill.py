@@ -10,10 +10,10 @@ from unriddle.kernels.deadline import Deadline
 from unriddle.kernels.lattice import Slot, best_path
 from unriddle.kernels.word_costs import word_costs
 from unriddle.lm.pack import Pack, open_pack
-from unriddle.neural.rescorers import own_rescorers, pretrained_rescorers
+from unriddle.neural.rescorers import own_rescorers, pretrained_rescorer
 from unriddle.options import MAX_GAPS, Options
 from unriddle.parallel import parallel_map
-from unriddle.ranking.choices import Choice, rescore_choices, result, written
+from unriddle.ranking.choices import Choice, ChoiceCall, closest, rescore_choices, result, written
 from unriddle.ranking.language import Profile
 from unriddle.ranking.probability import cost_of, probabilities
 from unriddle.ranking.rescoring import SlotCall, rescore
@@ -43,6 +43,10 @@ class Gap(NamedTuple):
 
 
 class GapCall(SlotCall):
+    job = "gaps"
+
+
+class PrintedGapCall(ChoiceCall):
     job = "gaps"
 
 
@@ -147,8 +151,11 @@ def fill(text: str, options: Options, deadline: Deadline) -> Filled:
     parallel_map(lambda batch: rescore(batch, rescorers, pack, deadline), batches)
     symbols, offsets = pack.alphabet.symbols, [match.start() for match in re.finditer("_", text)]
     choices = [_choice(*each, deadline) for each in zip(offsets, gaps, calls, strict=True)]
-    if rescorers := pretrained_rescorers(pack, options):
-        rescore_choices(written(text, [(choice, 0) for choice in choices]), choices, rescorers, pack, deadline)
+    if pretrained := pretrained_rescorer(pack, options):
+        filled = written(text, [(choice, 0) for choice in choices])
+        rescore_choices(
+            [PrintedGapCall(filled, choice, pack) for choice in closest(choices)], pretrained, pack, deadline
+        )
     maps = tuple(
         {symbol: float(f"{shares[symbol]:.6g}") for symbol in symbols} for shares in (dict(c.options) for c in choices)
     )

@@ -84,14 +84,3 @@ def arrangements(
             steps[i] = Step(cost=beam[i].cost + scorer.spelling.cost(beam[i].node, scorer.space), parent=i, place=0)
         qsort(steps, live, cython.sizeof(Step), _cheaper)
     return [cython.cast(cython.p_char, beam[steps[i].parent].letters)[:length] for i in range(live)]
-
-
-def spelling_cost(scorer: Scorer, word: bytes) -> float:
-    """What a word costs under the spelling model."""
-    scorer.check(word)
-    node: u32 = scorer.opening.spelling_node
-    cost: cython.float = 0
-    for letter in word:
-        cost += scorer.spelling.cost(node, letter)
-        node = scorer.spelling.follow(node, letter)
-    return cost + scorer.spelling.cost(node, scorer.space)

@@ -24,7 +24,7 @@ MANIFEST = "manifest.json"
 SCORER_TABLES = ("characters", "spelling", "lexicon", "grams", "groups")
 LSTM_TABLES = ("reader-words", "reader-input", "reader-recurrent", "reader-output")
 TABLES = (*SCORER_TABLES, *LSTM_TABLES, "anagram-words", "anagram-starts", "spaced-grid", "unspaced-grid")
-NETWORKS = ("gap", "speller", "reader")  # the manifest calls the word LSTM the reader
+NETWORKS = ("gap", "speller", "reader")  # the reader is the word LSTM; only packs from before 0.4.0 have a speller
 FILES = frozenset([MANIFEST, "gap.safetensors", "speller.safetensors", *(f"{name}.npy" for name in TABLES)])
 
 

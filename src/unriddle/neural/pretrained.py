@@ -1,75 +1,122 @@
-"""A pretrained causal language model as the judge of close calls. Only this module can touch the network."""
+"""A pretrained causal language model: what it charges for rival texts. Importing this module imports PyTorch."""
 
-import os
+import json
 import threading
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Sequence
+from functools import cached_property, lru_cache
+from os.path import commonprefix
 from pathlib import Path
+from typing import Any, Protocol
 
-from unriddle.errors import InputError
+from tokenizers import Tokenizer
+from torch import Tensor
 
-LONGEST = 512  # tokens
-DATA_FILES = ["*.json", "*.model", "*.safetensors", "*.txt"]
+from unriddle.kernels.deadline import Deadline
+from unriddle.neural.extras import require
+from unriddle.neural.hub import refusal
+from unriddle.neural.inference import one_thread
+from unriddle.neural.llama import Llama, Tokens, is_plain_llama
+
+LONGEST = 400  # tokens of one text
+PASS = 160  # predictions that make a pass worth its while; it bounds the memory and the wait for a deadline
+ROWS = 24  # of logits at a time, as each has the size of the vocabulary
+
+Step = tuple[Tokens, int]  # a prefix and the token after it
 
 _lock = threading.Lock()
 
 
-def _folder(name: str) -> str:
-    """Fetch data only, and here: given a name, transformers would ask the hub to convert weights of other kinds."""
-    if Path(name).is_dir():
-        return name
-    import huggingface_hub
+class Session(Protocol):
+    def prepare(self, prefixes: Sequence[Tokens]) -> None:
+        """Run the model on these."""
 
-    return str(huggingface_hub.snapshot_download(name, allow_patterns=DATA_FILES, ignore_patterns=["*/*"]))
+    def next_logits(self, prefixes: Sequence[Tokens]) -> Tensor:
+        """For each of some prefixes that were last prepared, a logit for every token that could come next."""
+
+
+def step_costs(session: Session, steps: Iterable[Step]) -> dict[Step, float]:
+    """What each token costs after its prefix, in one pass."""
+    wanted: dict[Tokens, list[int]] = {}
+    for prefix, token in dict.fromkeys(steps):
+        wanted.setdefault(prefix, []).append(token)
+    prefixes, costs = list(wanted), dict[Step, float]()
+    with one_thread():
+        session.prepare(prefixes)
+        for start in range(0, len(prefixes), ROWS):
+            some = prefixes[start : start + ROWS]
+            for prefix, row in zip(some, session.next_logits(some).log_softmax(1).numpy(), strict=True):
+                costs |= {(prefix, token): -float(row[token]) for token in wanted[prefix]}
+    return costs
 
 
 class Pretrained:
-    def __init__(self, name: str) -> None:
-        try:
-            import torch
-            import transformers
-        except ImportError as error:
-            raise InputError(
-                '--lm needs the extra "lm", which the bundle lacks: in a checkout, run pip install ".[lm]"'
-            ) from error
-        transformers.logging.set_verbosity_error()
-        transformers.logging.disable_progress_bar()
-        try:
-            folder, safely = _folder(name), {"local_files_only": True, "trust_remote_code": False}
-            self.model = transformers.AutoModelForCausalLM.from_pretrained(folder, use_safetensors=True, **safely)
-            self.tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
-        except Exception as error:  # the hub's client and each kind of model have their own
-            raise InputError(f"--lm cannot load {name!r}: {str(error).strip().partition(chr(10))[0]}") from error
-        self.model.to(torch.float32).eval()
+    def __init__(self, folder: Path) -> None:
+        config = json.loads((folder / "config.json").read_bytes())
+        self.model: Any
+        if is_plain_llama(config) and (folder / "tokenizer.json").is_file():
+            self.model, self.tokenizer = Llama(folder, config), Tokenizer.from_file(str(folder / "tokenizer.json"))
+        else:
+            require("a model that is not of the Llama family", "lm", "transformers")
+            from unriddle.neural.other_models import TransformersModel
 
-    def costs(self, texts: Sequence[str]) -> list[float]:
-        """What each text costs, in nats, at the start of a document."""
-        import torch
+            self.model = TransformersModel(folder)
+            self.tokenizer = self.model.tokenizer
+        start = config.get("bos_token_id")
+        self.opening: Tokens = (start,) if isinstance(start, int) else self._encoded("\n")
 
-        with _lock:
-            lead = self.tokenizer.bos_token_id
-            opening = self.tokenizer.encode("\n") if lead is None else [lead]
-            rows = [(opening + self.tokenizer.encode(text, add_special_tokens=False))[:LONGEST] for text in texts]
-        costs = []
-        with torch.inference_mode():
-            for start in range(0, len(rows), 8):
-                group = rows[start : start + 8]
-                tokens = torch.nn.utils.rnn.pad_sequence([torch.tensor(row) for row in group], batch_first=True)
-                logits = self.model(tokens, use_cache=False).logits
-                for row, own, predicted in zip(group, tokens, logits, strict=True):
-                    loss = torch.nn.functional.cross_entropy(
-                        predicted[: len(row) - 1], own[1 : len(row)], reduction="sum"
-                    )
-                    costs.append(loss.item())
-        return costs
+    def _encoded(self, text: str) -> Tokens:
+        return tuple(self.tokenizer.encode(text, add_special_tokens=False).ids)
+
+    def tokens(self, text: str) -> Tokens:
+        """Of a text at the start of a document."""
+        return (self.opening + self._encoded(text))[:LONGEST]
+
+    def session(self) -> Session:
+        session: Session = self.model.session()
+        return session
+
+    @cached_property
+    def pieces(self) -> dict[str, int]:
+        """The tokens that are letters, with or without a space before them, by their text."""
+        texts = self.tokenizer.decode_batch(
+            [[*self.opening, token] for token in range(self.tokenizer.get_vocab_size())], False
+        )
+        lead = self.tokenizer.decode(list(self.opening), False)
+        own = (text.removeprefix(lead) for text in texts)
+        return {text: token for token, text in enumerate(own) if text.removeprefix(" ").isalpha()}
+
+    def _steps(self, rivals: Sequence[str]) -> list[list[Step]]:
+        """Those of each text, after the opening that they share."""
+        rows = list(map(self.tokens, rivals))
+        shared = len(commonprefix(rows))
+        return [[(row[:at], row[at]) for at in range(shared, len(row))] for row in rows]
+
+    def costs(self, session: Session, groups: Sequence[Sequence[str]], deadline: Deadline) -> list[Sequence[float]]:
+        """For each group of rival texts, what each costs, give or take a constant. It stops at the deadline."""
+        found: list[Sequence[float]] = []
+        waiting: list[list[list[Step]]] = []
+        for number, rivals in enumerate(groups, 1):
+            if deadline.expired:
+                break
+            waiting.append(self._steps(rivals))
+            steps = dict.fromkeys(step for group in waiting for text in group for step in text)
+            if len(steps) >= PASS or number == len(groups):
+                costs = step_costs(session, steps)
+                found += [[sum(map(costs.__getitem__, text)) for text in group] for group in waiting]
+                waiting = []
+        return found
 
 
 @lru_cache(maxsize=1)
-def _cached(name: str) -> Pretrained:
-    return Pretrained(name)
+def _cached(folder: Path) -> Pretrained:
+    try:
+        with one_thread():
+            return Pretrained(folder)
+    except Exception as error:  # each kind of model and file has its own
+        raise refusal(folder, error) from error
 
 
-def pretrained(name: str | os.PathLike[str]) -> Pretrained:
-    """The model of this name on the hub, or in this folder, loaded once."""
+def pretrained(folder: Path) -> Pretrained:
+    """The model in this folder, loaded once."""
     with _lock:
-        return _cached(os.fspath(name))
+        return _cached(folder)

@@ -1,21 +1,21 @@
 """The rescorers, and which of them a request gets. Each imports PyTorch only when it has something to judge."""
 
-import sys
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from unriddle.kernels.deadline import Deadline
 from unriddle.lm.pack import LSTM_TABLES, Pack
+from unriddle.neural.extras import require, torch_at_hand
+from unriddle.neural.hub import chosen_model
 from unriddle.neural.word_lstm import WordLSTM
-from unriddle.options import Folder, Options
+from unriddle.options import Options
 from unriddle.ranking.rescoring import Excerpt, Rescorer, Settings
+from unriddle.ranking.weights import PRETRAINED
 
-IMPORT_SECONDS = 2.0
-
-
-def torch_in_time(deadline: Deadline) -> bool:
-    """Whether PyTorch can be had without overrunning the time limit."""
-    return bool(deadline.remaining > IMPORT_SECONDS * ("torch" not in sys.modules))
+if TYPE_CHECKING:
+    from unriddle.neural.pretrained import Pretrained, Session
 
 
 @lru_cache(maxsize=8)
@@ -48,7 +48,7 @@ class GapRescorer:
         self.pack = pack
 
     def costs(self, excerpts: Sequence[Excerpt], deadline: Deadline) -> list[Sequence[float]]:
-        if not torch_in_time(deadline):
+        if not torch_at_hand(deadline):
             return []
         deadline.stage = "asking the gap network"
         from unriddle.neural.inference import difference_costs
@@ -56,46 +56,50 @@ class GapRescorer:
         return difference_costs(self.pack, [each.texts for each in excerpts])
 
 
-class SpellerRescorer:
-    """Its opinion is by how much the speller's cost for a text's last word exceeds the spelling n-grams'."""
-
-    settings = Settings("speller", {"prior": 1.0, "opinion": 0.35}, before=16, after=0, margin=5.0, most=24)
-
-    def __init__(self, pack: Pack) -> None:
-        self.pack = pack
-
-    def costs(self, excerpts: Sequence[Excerpt], deadline: Deadline) -> list[Sequence[float]]:
-        if not torch_in_time(deadline):
-            return []
-        from unriddle.neural.inference import spelling_corrections
-
-        return [spelling_corrections(self.pack, each.texts) for each in excerpts]
-
-
 class PretrainedRescorer:
     """Its opinion is a pretrained causal model's cost for the texts as they would be printed."""
 
-    settings = Settings("pretrained", {"prior": 0.65, "opinion": 0.3}, before=150, after=40, margin=5.5, most=8)
+    settings = Settings(PRETRAINED, {"prior": 0.6, "opinion": 0.35}, before=150, after=96, margin=6.5, most=12)
 
-    def __init__(self, pack: Pack, model: Folder) -> None:
-        self.pack, self.model = pack, model
+    def __init__(self, pack: Pack, folder: Path) -> None:
+        self.pack, self.folder = pack, folder
+
+    @cached_property
+    def _loaded(self) -> "tuple[Pretrained, Session]":
+        """One session serves a request, so that the tokens which its calls share are run once."""
+        from unriddle.neural.pretrained import pretrained
+
+        return (model := pretrained(self.folder)), model.session()
 
     def costs(self, excerpts: Sequence[Excerpt], deadline: Deadline) -> list[Sequence[float]]:
+        if not torch_at_hand(deadline):
+            return []
         deadline.stage = "asking the pretrained model"
-        from unriddle.neural.pretrained import pretrained
         from unriddle.neural.truecasing import truecased
 
-        model = pretrained(self.model)
-        return [model.costs(truecased(each.printed(), self.pack)) for each in excerpts if not deadline.expired]
+        model, session = self._loaded
+        return model.costs(session, [truecased(each.printed(), self.pack) for each in excerpts], deadline)
+
+    def spell(self, blanks: Sequence[tuple[str, str, str]], width: int, deadline: Deadline) -> list[list[str]]:
+        """The words that the model writes for each `restricted.Blank`; none at all if there is no time."""
+        if not blanks or not torch_at_hand(deadline):
+            return []
+        from unriddle.neural.restricted import Blank, spell
+
+        costs = dict(zip(self.pack.alphabet.letters, self.pack.unigram_costs, strict=False))
+        return spell(*self._loaded, [Blank(*each) for each in blanks], costs, width, deadline)
 
 
 def own_rescorers(pack: Pack, options: Options) -> list[Rescorer]:
     """The pack's networks that this effort pays for, the cheapest first."""
     rescorers: list[Rescorer] = [LSTMRescorer(pack)] if "reader" in pack.networks else []
     if options.effort == "deep" and "gap" in pack.networks:
+        require("--effort deep", "torch", "torch", "safetensors")
         rescorers.append(GapRescorer(pack))
     return rescorers
 
 
-def pretrained_rescorers(pack: Pack, options: Options) -> list[Rescorer]:
-    return [] if options.lm is None else [PretrainedRescorer(pack, options.lm)]
+def pretrained_rescorer(pack: Pack, options: Options) -> PretrainedRescorer | None:
+    """A wrong name fails here, on every text, but the model is loaded only for a close call."""
+    folder = chosen_model(options, pack.language)
+    return PretrainedRescorer(pack, folder) if folder else None

@@ -13,7 +13,10 @@ from unriddle.ranking.rescoring import CloseCall, Excerpt, Rescorer, rescore
 from unriddle.results import SURE, Alternative, Result
 from unriddle.text.orthography import no_features
 
-MOST_RESCORED = 100  # choices in one text
+MOST_RESCORED = 40  # choices in one text
+CLEAR = 0.995  # swept: a choice that is likelier than this is left alone
+SEQUEL = 40  # characters after a choice that are read; each option pays for them again
+SHARED = 400  # characters; excerpts start on multiples of this, so that those of near choices share their opening
 
 
 @dataclass
@@ -46,11 +49,21 @@ class ChoiceCall(CloseCall):
         self.text, self.choice, self.pack = text, choice, pack
         self.costs = [cost_of(chance) for _, chance in choice.options]
 
+    def lead(self, before: int) -> str:
+        """At least so much of the text before the choice, from the start of a word."""
+        start = max(self.choice.offsets[0] - before, 0) // SHARED * SHARED
+        lead = self.text[start : self.choice.offsets[0]]
+        return lead.partition(" ")[2] or lead if start else lead
+
     def excerpts(self, options: Sequence[int], before: int, after: int) -> Iterator[Excerpt]:
-        start, alphabet = self.choice.offsets[0], self.pack.alphabet
-        stop = start + len(self.choice.options[0][0])
-        lead, tail = self.text[max(start - before, 0) : start], self.text[stop : stop + after]
-        printed = [lead + self.choice.options[option][0] + tail for option in options]
+        first, lead, alphabet = self.choice.offsets[0], self.lead(before), self.pack.alphabet
+        stop = first + len(self.choice.options[0][0])
+        tail = self.text[stop : stop + min(after, SEQUEL)]
+        if stop + len(tail) < len(self.text):
+            tail = tail.rpartition(" ")[0] or tail
+        start, stop = first - len(lead), stop + len(tail)
+        within = Choice([at - start for at in self.choice.offsets if at < stop], self.choice.options)
+        printed = [written(self.text[start:stop], [(within, option)]) for option in options]
         texts = [alphabet.ids(alphabet.reduce(text)) for text in printed]
         yield Excerpt(options, texts, no_features(max(map(len, texts))), lambda: printed)
 
@@ -63,13 +76,15 @@ class ChoiceCall(CloseCall):
         )
 
 
-def rescore_choices(
-    text: str, choices: Sequence[Choice], rescorers: Sequence[Rescorer], pack: Pack, deadline: Deadline
-) -> None:
-    """Reorder the options of the closest choices. `text` has the first option of each."""
-    closest = heapq.nsmallest(MOST_RESCORED, choices, key=lambda each: each.chance) if rescorers else []
-    calls = [ChoiceCall(text, choice, pack) for choice in closest if len(choice.options) > 1]
-    rescore(calls, rescorers, pack, deadline)
+def closest(choices: Sequence[Choice]) -> list[Choice]:
+    """Those that are worth a slow rescorer's time, in the order of the text."""
+    unclear = (each for each in choices if len(each.options) > 1 and each.chance < CLEAR)
+    return sorted(heapq.nsmallest(MOST_RESCORED, unclear, key=lambda each: each.chance), key=lambda each: each.offsets)
+
+
+def rescore_choices(calls: Sequence[ChoiceCall], rescorer: Rescorer, pack: Pack, deadline: Deadline) -> None:
+    """Reorder the options of the calls' choices."""
+    rescore(calls, [rescorer], pack, deadline)
     for call in calls:
         call.adopt()
 

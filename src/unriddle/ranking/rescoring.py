@@ -48,6 +48,7 @@ class CloseCall(ABC):
     margin: ClassVar[float] = 1e9  # the job's own bounds on what is worth a rescorer's time
     most: ClassVar[int] = 1000
     costs: list[float]
+    judges: tuple[str, ...] = ()  # the rescorers whose opinions are in the costs
 
     @abstractmethod
     def excerpts(self, options: Sequence[int], before: int, after: int) -> Iterator[Excerpt]:
@@ -83,9 +84,10 @@ def opinions(calls: Sequence[CloseCall], rescorer: Rescorer, deadline: Deadline)
     return found
 
 
-def weigh(call: CloseCall, opinion: dict[int, float], weights: Features) -> None:
+def weigh(call: CloseCall, opinion: dict[int, float], rescorer: Rescorer, pack: Pack) -> None:
     """Share out anew the probability that the options which were judged have between them."""
     if opinion:
+        weights, call.judges = model_of(call, rescorer).weights(pack), (*call.judges, rescorer.settings.name)
         new = [weights["prior"] * call.costs[option] + weights["opinion"] * cost for option, cost in opinion.items()]
         shift = log_add([call.costs[option] for option in opinion]) - log_add(new)
         for option, cost in zip(opinion, new, strict=True):
@@ -96,7 +98,7 @@ def rescore(calls: Sequence[CloseCall], rescorers: Sequence[Rescorer], pack: Pac
     """Change the calls' costs by each rescorer in turn. One is asked only if those before it leave a call close."""
     for rescorer in rescorers:
         for call, opinion in zip(calls, opinions(calls, rescorer, deadline), strict=True):
-            weigh(call, opinion, model_of(call, rescorer).weights(pack))
+            weigh(call, opinion, rescorer, pack)
 
 
 class SlotCall(CloseCall):

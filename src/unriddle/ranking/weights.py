@@ -1,12 +1,14 @@
 """The linear models that `unriddle train` fits for each pack, with the weights for a pack that lacks its own."""
 
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import NamedTuple
 
 from unriddle.lm.pack import Pack
 from unriddle.ranking.probability import logistic
 
 Features = Mapping[str, float]
+
+PRETRAINED = "pretrained"  # the name of that rescorer
 
 
 class LinearModel(NamedTuple):
@@ -16,6 +18,10 @@ class LinearModel(NamedTuple):
     def weights(self, pack: Pack) -> dict[str, float]:
         fitted = pack.calibration.get(self.name, {})
         return {feature: fitted.get(feature, default) for feature, default in self.defaults.items()}
+
+    def after(self, judges: Container[str], pack: Pack) -> "LinearModel":
+        """The model for an answer that these rescorers have judged: with a pretrained one, it has other weights."""
+        return LinearModel(f"{self.name}/{PRETRAINED}", self.weights(pack)) if PRETRAINED in judges else self
 
     def probability(self, pack: Pack, features: Features) -> float:
         """As a logistic regression."""

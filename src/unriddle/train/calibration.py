@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 from itertools import cycle, islice
 
 from unriddle.decipher.answer import Answer
@@ -27,7 +28,7 @@ from unriddle.train.messy_trials import MESSY
 from unriddle.train.regression import Question, fit, yes_or_no
 from unriddle.train.trials import CLEAN, Source, Trial
 from unriddle.train.word_counts import WordCounts
-from unriddle.unshuffling.unshuffle import unshuffled
+from unriddle.unshuffling.unshuffle import Unshuffled
 
 Report = Callable[[str, float], None]
 Mix = Sequence[tuple[str, range]]  # kinds of trial, each with its lengths
@@ -89,20 +90,20 @@ def _fit_scale(pack: Pack, model: LinearModel, calls: Sequence[tuple[CloseCall, 
         call.costs[:] = [cost / old * model.weights(pack)["scale"] for cost in call.costs]
 
 
+def opinion_question(call: CloseCall, opinion: dict[int, float], right: int) -> Question:
+    options = [{"prior": call.costs[at], "opinion": cost} for at, cost in opinion.items()]
+    return Question(options, list(opinion).index(right))
+
+
 def fit_rescorers(pack: Pack, rescorers: Sequence[Rescorer], calls: Sequence[tuple[CloseCall, int]]) -> None:
     """Each rescorer is fitted on the calls as those before it have left them."""
     for rescorer in rescorers if calls else ():
         found, model = opinions([call for call, _ in calls], rescorer, Deadline()), model_of(calls[0][0], rescorer)
-        questions = [
-            Question(
-                [{"prior": call.costs[at], "opinion": cost} for at, cost in opinion.items()], list(opinion).index(right)
-            )
-            for (call, right), opinion in zip(calls, found, strict=True)
-            if right in opinion
-        ]
+        judged = zip(calls, found, strict=True)
+        questions = [opinion_question(call, opinion, right) for (call, right), opinion in judged if right in opinion]
         _fit(pack, model, questions)
         for (call, _), opinion in zip(calls, found, strict=True):
-            weigh(call, opinion, model.weights(pack))
+            weigh(call, opinion, rescorer, pack)
 
 
 def outcome_of(trial: Trial, pack: Pack) -> Outcome | None:
@@ -144,6 +145,10 @@ def fit_confidence(pack: Pack, solved: Sequence[tuple[Trial, Outcome]]) -> None:
         _fit(pack, models.exact, [yes_or_no(found.exact, exact) for found, nearly, exact in own if nearly])
 
 
+def _all_own(pack: Pack) -> list[Rescorer]:
+    return own_rescorers(pack, Options(effort="deep" if find_spec("torch") else "normal"))
+
+
 def _ciphers(pack: Pack, source: Source, count: int, report: Report) -> None:
     trials, solved = trials_of(source, CIPHERS, count), []
     for start in range(0, len(trials), BATCH):
@@ -153,7 +158,7 @@ def _ciphers(pack: Pack, source: Source, count: int, report: Report) -> None:
         solved += [(trial, outcome) for trial, outcome in zip(batch, outcomes, strict=True) if outcome]
     calls = cipher_calls(solved)
     _fit_scale(pack, CIPHER_SCALE, calls)
-    fit_rescorers(pack, own_rescorers(pack, Options(effort="deep")), calls)
+    fit_rescorers(pack, _all_own(pack), calls)
     fit_confidence(pack, solved)
 
 
@@ -163,14 +168,14 @@ def _gaps(pack: Pack, source: Source, count: int) -> None:
         for trial in trials_of(source, [("fill", range(80, 240))], count)
     ]
     _fit_scale(pack, GAP_SCALE, calls)
-    fit_rescorers(pack, own_rescorers(pack, Options(effort="deep")), calls)
+    fit_rescorers(pack, _all_own(pack), calls)
 
 
 def _shuffles(pack: Pack, source: Source, count: int) -> None:
     def question(trial: Trial) -> Question:
-        found = unshuffled(trial.text, Options(), pack, Deadline())
+        found = Unshuffled(trial.text, Options(), pack, Deadline())
         return yes_or_no(
-            found.features, not trial.mistakes(written(found.text, [(choice, 0) for choice in found.choices]))
+            found.features(), not trial.mistakes(written(found.text, [(choice, 0) for choice in found.choices]))
         )
 
     _fit(pack, UNSHUFFLED, parallel_map(question, trials_of(source, SHUFFLES, count)))

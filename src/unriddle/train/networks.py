@@ -7,9 +7,9 @@ from pathlib import Path
 import torch
 
 from unriddle.lm.pack import Pack
-from unriddle.neural.inference import network
+from unriddle.neural.inference import gap_network
+from unriddle.train.gap_network import GapTask
 from unriddle.train.loop import Metrics, TrainingTask, fit
-from unriddle.train.symbol_networks import SymbolTask
 from unriddle.train.word_counts import WordCounts
 from unriddle.train.word_lstm import WordTask
 from unriddle.train.writer import PackWriter
@@ -37,7 +37,7 @@ def train_network(
     if kind == "reader":
         task = WordTask(pack, counted, held_out)
     else:
-        task = SymbolTask(kind, pack.alphabet.size, counted, held_out, network(base, kind) if base else None)
+        task = GapTask(pack.alphabet.size, counted, held_out, gap_network(base) if base else None)
     metrics = fit(task, seconds=seconds, checkpoint=checkpoint, report=report, pace=ADAPTING_PACE if base else 1.0)
     figures = {name: round(value, 4) for name, value in asdict(metrics).items()}
     writer.manifest["networks"][kind] = {"shape": task.store(writer), **figures}

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from unriddle import tuning
 from unriddle.kernels.deadline import Deadline
 from unriddle.lm.pack import Pack, open_pack
-from unriddle.neural.rescorers import pretrained_rescorers
+from unriddle.neural.rescorers import pretrained_rescorer
 from unriddle.options import Options
 from unriddle.parallel import parallel_map
-from unriddle.ranking.choices import Choice, rescore_choices, result
+from unriddle.ranking.choices import rescore_choices, result, written
 from unriddle.ranking.probability import log_odds
 from unriddle.ranking.weights import UNSHUFFLED, Features
 from unriddle.results import Result
@@ -18,9 +18,10 @@ from unriddle.text.files import tidy
 from unriddle.unshuffling.modes import NONE
 from unriddle.unshuffling.names import Doubt, choices_of
 from unriddle.unshuffling.passages import best_passage
+from unriddle.unshuffling.respelling import calls_for
 from unriddle.unshuffling.shuffled import UNREADABLE, Passage, Shuffled
 
-MOST_SPELLINGS = 8  # of one word that are kept, unless more readings are asked for
+MOST_SPELLINGS = 10  # of one word that are kept, unless more readings are asked for
 UNREADABLE_CHANCE = 0.5  # that a word which the pack cannot spell is right as it stands
 
 
@@ -29,13 +30,6 @@ class Finding(NamedTuple):
 
     doubts: list[Doubt]
     unexplained: list[int]  # the numbers of the words that do not read as language, or that there was no time for
-
-
-class Unshuffled(NamedTuple):
-    text: str
-    choices: list[Choice]
-    unexplained: list[int]  # offsets
-    features: Features  # for `ranking.weights.UNSHUFFLED`
 
 
 def _written(text: Shuffled, passage: Passage, top: int) -> list[Doubt]:
@@ -52,7 +46,7 @@ def _written(text: Shuffled, passage: Passage, top: int) -> list[Doubt]:
             ways = [(best, tuning.ACCENT_CHANCE * row[pick])]
             ways += [(other, (1 - tuning.ACCENT_CHANCE) * row[pick] / len(accents)) for other in accents]
         if ways[0][1] < tuning.SETTLED or (top > 1 and len(own) > 1):
-            count = max(top, 2, min(sum(chance > 1e-3 for chance in row), MOST_SPELLINGS))
+            count = max(top, 2, min(sum(chance > 1e-4 for chance in row), MOST_SPELLINGS))
             others = sorted((i for i in range(len(own)) if i != pick), key=lambda i: -row[i])[: count - 1]
             rest = ways[1:] + [(text.candidates.restore_case(own[i][0], word), row[i]) for i in others]
             doubts.append((at, [ways[0], *sorted(rest, key=lambda way: -way[1])]))
@@ -62,36 +56,48 @@ def _written(text: Shuffled, passage: Passage, top: int) -> list[Doubt]:
 def _solve(text: Shuffled, run: range, options: Options) -> Finding:
     if text.deadline.expired and run.start:
         return Finding([], list(run))
-    passage = text.as_shown(run) if text.mode is NONE else best_passage(text, run, options)
+    passage = text.as_shown(run) if text.mode is NONE else best_passage(text, run)
     doubts = _written(text, passage, options.top) if text.mode is not NONE else text.foreign(passage, UNREADABLE_CHANCE)
     return Finding(doubts, list(run) if text.deadline.expired else text.unexplained(passage))
 
 
-def unshuffled(text: str, options: Options, pack: Pack, deadline: Deadline) -> Unshuffled:
-    """A tidy text with its words in order, and all that bears on its confidence."""
-    shuffled = Shuffled(text, pack, options.beam, deadline)
-    mode_chance = shuffled.find_mode()
-    deadline.stage = "unshuffling"
-    found = parallel_map(lambda run: _solve(shuffled, run, options), shuffled.runs())
-    plaintext = "".join(shuffled.parts)
-    choices = choices_of(shuffled, (doubt for each in found for doubt in each.doubts))
-    rescore_choices(plaintext, choices, pretrained_rescorers(pack, options), pack, deadline)
-    words, edges = [at for each in found for at in each.unexplained], list(accumulate(map(len, shuffled.parts)))
-    sure = math.prod(choice.chance for choice in choices) * (mode_chance if shuffled.mode is NONE else 1)
-    unlisted = sum(each.chance < tuning.SETTLED and pack.describe(each.options[0][0]) is None for each in choices)
-    features = {
-        "bias": 1,
-        "log_odds": log_odds(sure),
-        "unlisted": min(unlisted, 5),
-        "unexplained": math.log1p(len(words)),
-        "unexplained_share": len(words) / max(len(shuffled.words), 1),
-    }
-    offsets = [offset for at in words for offset in range(edges[2 * at], edges[2 * at + 1])]
-    return Unshuffled(plaintext, choices, offsets, features)
+class Unshuffled:
+    """A tidy text with its words in order under the pack's own models. A rescorer may still change its `choices`."""
+
+    def __init__(self, text: str, options: Options, pack: Pack, deadline: Deadline) -> None:
+        self.shuffled = shuffled = Shuffled(text, pack, options.beam, deadline)
+        mode_chance = shuffled.find_mode()
+        self._mode_chance = mode_chance if shuffled.mode is NONE else 1
+        deadline.stage = "unshuffling"
+        found = parallel_map(lambda run: _solve(shuffled, run, options), shuffled.runs())
+        self.choices = choices_of(shuffled, (doubt for each in found for doubt in each.doubts))
+        self.text = written("".join(shuffled.parts), [(choice, 0) for choice in self.choices])
+        self._unexplained = [at for each in found for at in each.unexplained]
+
+    def unexplained(self) -> list[int]:
+        """The offsets of the words that do not read as language."""
+        edges = list(accumulate(map(len, self.shuffled.parts)))
+        return [offset for at in self._unexplained for offset in range(edges[2 * at], edges[2 * at + 1])]
+
+    def features(self) -> Features:
+        """For `ranking.weights.UNSHUFFLED`."""
+        describe = self.shuffled.pack.describe
+        unlisted = sum(each.chance < tuning.SETTLED and describe(each.options[0][0]) is None for each in self.choices)
+        return {
+            "bias": 1,
+            "log_odds": log_odds(self._mode_chance * math.prod(choice.chance for choice in self.choices)),
+            "unlisted": min(unlisted, 5),
+            "unexplained": math.log1p(len(self._unexplained)),
+            "unexplained_share": len(self._unexplained) / max(len(self.shuffled.words), 1),
+        }
 
 
 def unshuffle(text: str, options: Options, deadline: Deadline) -> Result:
-    pack = open_pack(options.model)
-    found = unshuffled(tidy(text), options, pack, deadline)
-    sure = min([UNSHUFFLED.probability(pack, found.features), *(choice.chance + 0.05 for choice in found.choices)])
-    return result(found.text, found.choices, found.unexplained, sure, options.top)
+    pack, model = open_pack(options.model), UNSHUFFLED
+    pretrained = pretrained_rescorer(pack, options)
+    found = Unshuffled(tidy(text), options, pack, deadline)
+    if pretrained and (calls := calls_for(found.shuffled, found.text, found.choices, pretrained)):
+        rescore_choices(calls, pretrained, pack, deadline)
+        model = UNSHUFFLED.after({judge for call in calls for judge in call.judges}, pack)
+    sure = min([model.probability(pack, found.features()), *(choice.chance + 0.05 for choice in found.choices)])
+    return result(found.text, found.choices, found.unexplained(), sure, options.top)

@@ -41,8 +41,11 @@ class FamilySearch(Search[Hypothesis], Protocol):
     def agreed(self) -> bool:
         """Whether independent starts have come to the same best key."""
 
-    def hypotheses(self, count: int) -> list[Hypothesis]:
-        """The n-best list, after a last look around the best: `count` plaintexts if so many can be had."""
+    def hypotheses(self, count: int, *, proposals: bool = False) -> list[Hypothesis]:
+        """The n-best list, after a last look around the best: `count` plaintexts if so many can be had.
+
+        With `proposals`, a neural network may add some.
+        """
 
 
 class Family(Protocol):

@@ -180,12 +180,12 @@ class NBest(KeyList):
             for plain, own in ways.items()
         ]
 
-    def hypotheses(self, count: int) -> list[Hypothesis]:
+    def hypotheses(self, count: int, *, proposals: bool = False) -> list[Hypothesis]:
         assert self.best
         promising = self.cost_ratio(self.best) < tuning.HOPELESS_RATIO and not self.deadline.expired
-        if promising and not self.cipher.homophonic:
+        if promising and not (self.cipher.homophonic or proposals):
             self._recheck(self.best)
-        if promising and self.request.options.effort == "deep":
+        if promising and proposals:
             from unriddle.decipher.families.substitution.proposals import add_proposals
 
             add_proposals(self)

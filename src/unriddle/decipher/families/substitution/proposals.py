@@ -5,7 +5,7 @@ from unriddle.decipher.families.substitution.key import plain_of
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.sample import worded
 from unriddle.kernels.cipher import Segment, Segments
-from unriddle.neural.rescorers import torch_in_time
+from unriddle.neural.extras import torch_at_hand
 
 OCCURRENCES = 6  # of a symbol that the network looks at; one with more is hardly in doubt
 
@@ -48,8 +48,5 @@ def proposals(nbest: NBest, segments: Segments) -> list[Segments]:
 
 
 def add_proposals(nbest: NBest) -> None:
-    """If the best keys have a close rival, which is when the network will be asked anyway."""
-    assert nbest.best
-    close = sum(each.cost < nbest.best.cost + tuning.PROPOSAL_MARGIN for each in nbest.found.values()) > 1
-    if close and "gap" in nbest.pack.networks and torch_in_time(nbest.deadline):
+    if nbest.best and "gap" in nbest.pack.networks and torch_at_hand(nbest.deadline):
         nbest.add(nbest.scored(proposals(nbest, nbest.best.segments)))

@@ -1,6 +1,7 @@
-"""Training the networks that guess one symbol: the gap network and the speller."""
+"""Training the gap network."""
 
 from collections.abc import Iterator
+from functools import partial
 from types import MappingProxyType
 
 import numpy as np
@@ -9,23 +10,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from unriddle.neural.networks import KINDS, Network
-from unriddle.train.examples import Batch, examples
+from unriddle.neural.networks import GapNetwork
+from unriddle.train.examples import HELD_OUT_EXAMPLES, Batch, gaps
 from unriddle.train.loop import DEVICE
 from unriddle.train.word_counts import WordCounts
 from unriddle.train.writer import PackWriter
 
-SHAPES = {
-    "gap": {"width": 256, "depth": 3, "symbol_width": 6, "fragment_width": 12, "rows": 280_000},
-    "speller": {
-        "width": 256,
-        "depth": 4,
-        "symbol_width": 12,
-        "fragment_width": 8,
-        "rows": 16_000,
-        "dropout_percent": 30,
-    },
-}
+SHAPE = {"width": 256, "depth": 3, "symbol_width": 6, "fragment_width": 12, "rows": 280_000}
 BATCH = 6144
 EASIEST_KEPT = 0.04
 
@@ -34,22 +25,22 @@ def _moved(batch: Batch) -> Batch:
     return [part.to(DEVICE) for part in batch[0]], batch[1].to(DEVICE)
 
 
-class SymbolTask:
-    """The `TrainingTask` of either network, from scratch or from `start`."""
+class GapTask:
+    """A `TrainingTask`, from scratch or from `start`."""
 
     rates = (2e-3, 2e-2)
     table_settings = MappingProxyType({"weight_decay": 0.003})
     examples_a_step = BATCH
 
-    def __init__(self, kind: str, size: int, counted: WordCounts, held_out: WordCounts, start: Network | None) -> None:
-        self.kind = kind
-        self.network: Network = KINDS[kind](**(start.shape if start else {"size": size, **SHAPES[kind]}))
+    def __init__(self, size: int, counted: WordCounts, held_out: WordCounts, start: GapNetwork | None) -> None:
+        self.network = GapNetwork(**(start.shape if start else {"size": size, **SHAPE}))
         if start:
             self.network.load_state_dict(start.state_dict())
         else:
             self.network.randomise()
         self.table = self.network.to(DEVICE).fragments.weight
-        self.draw, self.tests = examples(kind, counted, held_out, size)
+        self.draw = partial(gaps, counted.text(), size)
+        self.tests = gaps(held_out.text(), size, np.random.default_rng(0), HELD_OUT_EXAMPLES, edges=0)
 
     def loss(self, rng: np.random.Generator) -> Tensor:
         """An unbiased estimate of the mean loss that skips the backward pass for most easy examples."""
@@ -68,5 +59,5 @@ class SymbolTask:
 
     def store(self, writer: PackWriter) -> dict[str, int]:
         weights = {name: weight.half().cpu() for name, weight in self.network.state_dict().items()}
-        writer.add_file(f"{self.kind}.safetensors", safetensors.torch.save(weights))
+        writer.add_file("gap.safetensors", safetensors.torch.save(weights))
         return self.network.shape
