@@ -42,11 +42,13 @@ def of_wheels(left_out: set[str]) -> Iterator[tuple[str, str]]:
 
 def of_conda(frozen: Path) -> Iterator[tuple[str, str]]:
     """Python itself, and each package from which a shared library was taken. PyTorch has a copy of libgomp."""
-    shipped = {path.name for path in (frozen / "_internal").rglob("*.so*")}
+    shipped = {path.name.partition(".so")[0] for path in (frozen / "_internal").rglob("*.so*")}
     for record in sorted(Path(sys.prefix, "conda-meta").glob("*.json")):
         package = json.loads(record.read_text(encoding="utf-8"))
-        if package["name"] == "python" or any(file.removeprefix("lib/") in shipped for file in package["files"]):
+        libraries = {file.removeprefix("lib/").partition(".so")[0] for file in package["files"] if ".so" in file}
+        if package["name"] == "python" or libraries & shipped:
             files = sorted(Path(package["extracted_package_dir"], "info/licenses").rglob("*"))
+            files += [Path(sys.prefix, file) for file in package["files"] if file.startswith("share/licenses/")]
             texts = [file.read_text(encoding="utf-8", errors="replace") for file in files if file.is_file()]
             yield f"{package['name']} {package['version']} ({package['license']})", "\n".join(texts)
 

@@ -22,11 +22,12 @@ def refusal(name: Folder, error: Exception) -> InputError:
 def _fetched(name: str) -> Path:
     """Data only, and from here: given a name, transformers would ask the hub to convert weights of other kinds."""
     require("--lm with a name on the hub", "lm", "huggingface_hub")
-    import huggingface_hub
+    from huggingface_hub import snapshot_download
+    from huggingface_hub.utils import disable_progress_bars
 
-    huggingface_hub.utils.disable_progress_bars()
+    disable_progress_bars()
     try:
-        return Path(str(huggingface_hub.snapshot_download(name, allow_patterns=DATA_FILES, ignore_patterns=["*/*"])))
+        return Path(str(snapshot_download(name, allow_patterns=DATA_FILES, ignore_patterns=["*/*"])))
     except Exception as error:  # the hub's client has many of its own
         raise refusal(name, error) from error
 
