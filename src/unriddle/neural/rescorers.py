@@ -11,6 +11,7 @@ from unriddle.neural.extras import require, torch_at_hand
 from unriddle.neural.hub import chosen_model
 from unriddle.neural.word_lstm import WordLSTM
 from unriddle.options import Options
+from unriddle.ranking.probability import log_add
 from unriddle.ranking.rescoring import Excerpt, Rescorer, Settings
 from unriddle.ranking.weights import PRETRAINED
 
@@ -78,7 +79,12 @@ class PretrainedRescorer:
         from unriddle.neural.truecasing import truecased
 
         model, session = self._loaded
-        return model.costs(session, [truecased(each.printed(), self.pack) for each in excerpts], deadline)
+        groups = [truecased(each.printed(), self.pack) for each in excerpts]
+        found = model.costs(session, [[way for ways in group for way in ways] for group in groups], deadline)
+        return [
+            [log_add([next(costs) for _ in ways]) for ways in group]
+            for group, costs in zip(groups, map(iter, found), strict=False)
+        ]
 
     def spell(self, blanks: Sequence[tuple[str, str, str]], width: int, deadline: Deadline) -> list[list[str]]:
         """The words that the model writes for each `restricted.Blank`; none at all if there is no time."""
