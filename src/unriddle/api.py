@@ -16,6 +16,7 @@ from unriddle.options import (
     check_choice,
     check_text,
     check_whole,
+    cipher_names,
 )
 from unriddle.results import Decoded, Filled, Result
 from unriddle.text.files import tidy
@@ -70,14 +71,17 @@ def decode(
     homophonic: bool = False,
     clues: Sequence[str] = (),
     cribs: Sequence[str] = (),
+    cipher: str | Sequence[str] = (),
     **shared: Unpack[Shared],
 ) -> Decoded:
-    """Break a substitution cipher. By default it finds out the layout, and whether the key changes.
+    """Read a cipher or a code. By default it finds out which it is, its layout, and whether its key changes.
 
     >>> decode("Uryyb, jbeyq!").plaintext
     'Hello, world!'
     """
-    options = Options(layout=layout, breakpoint=breakpoint, homophonic=homophonic, clues=clues, cribs=cribs, **shared)
+    options = Options(
+        layout=layout, breakpoint=breakpoint, homophonic=homophonic, clues=clues, cribs=cribs, cipher=cipher, **shared
+    )
     return run(_decode, text, options)
 
 
@@ -90,29 +94,32 @@ def unshuffle(text: str, *, beam: int = DEFAULT_BEAM, **shared: Unpack[Shared]) 
     return run(_unshuffle, text, Options(beam=beam, **shared))
 
 
-def fill(text: str, **shared: Unpack[Shared]) -> Filled:
-    """Predict each `_` in a text.
+def fill(text: str, *, gap: str = "_", **shared: Unpack[Shared]) -> Filled:
+    """Predict each `_` in a text, or each of another `gap` marker.
 
     >>> fill("a monad is _ust a monoid in").plaintext
     'a monad is just a monoid in'
     """
-    return run(_fill, text, Options(**shared))
+    return run(_fill, text, Options(gap=gap, **shared))
 
 
 def encode(
     text: str,
     *,
+    cipher: str | Sequence[str] = (),
     layout: LayoutName = "auto",
     breakpoint: bool | int = False,
     homophonic: bool = False,
     seed: int = 0,
     model: Folder | None = None,
 ) -> str:
-    """Make a cipher. `breakpoint` is True for a change of key anywhere, or its offset among the enciphered text.
+    """Make a puzzle by applying each `cipher` in turn, or a substitution.
 
-    The `auto` layout is `words`, or `tokens` for a homophonic cipher.
+    `breakpoint` is True for a change of key anywhere, or its offset among the enciphered text. The `auto` layout is
+    `words`, or `tokens` for a homophonic cipher.
     """
-    from unriddle.decipher.families.substitution import Substitution
+    from unriddle.decipher.catalogue import encipher
+    from unriddle.decipher.kind import Recipe
     from unriddle.layouts import LAYOUTS
     from unriddle.lm.pack import open_pack
 
@@ -120,10 +127,9 @@ def encode(
     Options(layout=layout, homophonic=homophonic, seed=seed, model=model)
     if not isinstance(breakpoint, bool):
         check_whole("breakpoint", breakpoint, 0, MAX_CHARACTERS)
-    kind = LAYOUTS.get(layout) or LAYOUTS["tokens" if homophonic else "words"]
-    return Substitution().encipher(
-        tidy(text), open_pack(model).alphabet, kind, random.Random(seed), breakpoint, homophonic
-    )
+    recipe = Recipe(open_pack(model), random.Random(seed), LAYOUTS.get(layout), breakpoint, homophonic)
+    names = cipher_names(cipher) or ["characters" if layout == "characters" else "substitution"]
+    return encipher(names, tidy(text), recipe)
 
 
 def shuffle(text: str, *, seed: int = 0, keep: Keep | None = None) -> str:

@@ -15,4 +15,6 @@ def decode(ciphertext: str, has_breakpoint: bool) -> str:
     from unriddle.decipher import decode as deciphering
     from unriddle.layouts.course import StrictCourse
 
-    return deciphering.decode(ciphertext, Options(breakpoint=bool(has_breakpoint)), Deadline(), StrictCourse).plaintext
+    return deciphering.decode(
+        ciphertext, Options(layout="course", breakpoint=bool(has_breakpoint)), Deadline(), StrictCourse
+    ).plaintext

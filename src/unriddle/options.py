@@ -3,13 +3,14 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, get_args
 
 from unriddle.errors import InputError
 from unriddle.text.alphabet import CharMap, is_accent
 
 Effort = Literal["fast", "normal", "deep"]
-LayoutName = Literal["auto", "course", "words", "unspaced", "tokens"]
+LayoutName = Literal["auto", "course", "words", "unspaced", "tokens", "characters"]
 Keep = Literal["first", "ends"]
 Folder = str | os.PathLike[str]
 
@@ -20,6 +21,7 @@ MAX_BEAM = 1000
 MAX_HINTS = 300
 MAX_CLUES, MAX_CRIBS = 5000, 500  # characters
 MAX_GAPS = 10_000
+MAX_CODES = 12  # one inside another
 DEFAULT_BEAM = 12
 
 
@@ -55,6 +57,20 @@ def check_text(text: object) -> None:
         raise InputError(f"a character of the text has more than the limit of {MAX_ACCENTS} accents")
 
 
+def cipher_names(cipher: object) -> list[str]:
+    """The names that a value of --cipher gives, in any case."""
+    names = [cipher] if isinstance(cipher, str) else cipher
+    if not isinstance(names, list | tuple) or not all(isinstance(name, str) for name in names):
+        raise InputError(f"--cipher takes a name or a list of names, not {_brief(cipher)}")
+    if len(names) > MAX_HINTS:
+        raise InputError(f"too many ciphers: the limit is {MAX_HINTS}")
+    if names:
+        from unriddle.decipher.catalogue import known_name
+
+        return list(map(known_name, names))
+    return []
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     top: int = 1
@@ -68,7 +84,19 @@ class Options:
     homophonic: bool = False
     clues: Sequence[str] = ()
     cribs: Sequence[str] = ()
+    cipher: str | Sequence[str] = ()
     beam: int = DEFAULT_BEAM
+    gap: str = "_"
+
+    @property
+    def is_substitution(self) -> bool:
+        """Whether the options say that the cipher is a substitution and nothing else."""
+        return not self.cipher and bool(self.layout != "auto" or self.breakpoint or self.homophonic or self.clues)
+
+    @cached_property
+    def ciphers(self) -> frozenset[str] | None:
+        """The kinds of step that may be used; None for any."""
+        return frozenset(["substitution"] if self.is_substitution else cipher_names(self.cipher)) or None
 
     def __post_init__(self) -> None:
         check_whole("top", self.top, 1, MAX_TOP)
@@ -89,5 +117,8 @@ class Options:
                 raise InputError(f"{name} must be a list of strings, not {_brief(hints)}")
             if len(hints) > MAX_HINTS or sum(map(len, hints)) > longest:
                 raise InputError(f"too many {name}: the limit is {MAX_HINTS}, with {longest:,} characters in all")
+        cipher_names(self.cipher)
+        if not isinstance(self.gap, str) or len(self.gap) != 1 or self.gap.isspace():
+            raise InputError(f"--gap takes one character that is not a blank, not {_brief(self.gap)}")
         if self.homophonic and self.breakpoint:
             raise InputError("--homophonic and --breakpoint cannot be combined")

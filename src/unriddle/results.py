@@ -52,6 +52,6 @@ class Decoded(Result):
 
 @dataclass(frozen=True)
 class Filled(Result):
-    """`gaps` has, for each `_`, the probability of every symbol of the alphabet."""
+    """`gaps` has, for each `_`, the probability of every small letter (with its capital), digit and mark."""
 
     gaps: tuple[Mapping[str, float], ...]

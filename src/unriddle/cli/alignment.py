@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from rich.cells import cell_len
 
-from unriddle.decipher.families import FAMILIES
+from unriddle.decipher.catalogue import received, replay
+from unriddle.layouts import layout_of
 from unriddle.lm.pack import Pack
 from unriddle.results import Decoded
 from unriddle.text.files import tidy
@@ -25,13 +26,17 @@ class Column:
 def aligned(text: str, result: Decoded, pack: Pack, most: int) -> list[Column]:
     """The columns for the first `most` characters of the plaintext, with a bar where the key changes."""
     plaintext, doubtful = result.plaintext, set(result.doubtful)
-    if not result.steps:
+    if not result.steps or "layout" not in (step := result.steps[-1]):
         return [Column(char, char, at in doubtful) for at, char in enumerate(plaintext[:most])]
-    step = result.steps[-1]
-    layout = FAMILIES[step["cipher"]].layout_of(step, tidy(text), pack)
+    layer = received(replay(result.steps[:-1], tidy(text), pack), step)
+    layout = layout_of(step, layer.text, pack.alphabet)
+    plaintext = plaintext[len(layer.before) : len(plaintext) - len(layer.after)]
+    doubtful = {at - len(layer.before) for at in doubtful}
     sources, places = layout.alignment(plaintext)
     source_of = dict(zip(places[:most], sources, strict=False))
-    changes = [len(tidy(text[:offset])) for offset in result.breakpoints]
+    changes = list(step.get("breakpoints", ()))
+    if layer.text == tidy(text):
+        changes = [len(tidy(text[:offset])) for offset in changes]
     padding = " " * layout.open_ended
     columns = []
     for at, char in enumerate(plaintext[:most]):

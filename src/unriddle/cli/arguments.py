@@ -9,12 +9,15 @@ from unriddle.options import DEFAULT_BEAM, Effort, Keep, LayoutName
 
 COMMANDS = {
     "decode": (
-        "break a substitution cipher",
+        "read a cipher or a code",
         ['decode "Uryyb, jbeyq!"', "decode -f puzzle.txt --top 3 --clue Q=t", 'decode -f numbers.txt --crib "at dawn"'],
     ),
     "unshuffle": ("put the letters of each word back in order", ['unshuffle "ehT cikuq nwrob xfo"']),
     "fill": ("predict each _ in a text", ['fill "a monad is _ust a monoid in"']),
-    "encode": ("make a cipher", ['encode "Meet me at noon." --seed 7', "encode -f story.txt --homophonic"]),
+    "encode": (
+        "make a cipher",
+        ['encode "Meet me at noon." --seed 7', "encode -f story.txt --cipher rot13 --cipher base64"],
+    ),
     "shuffle": ("shuffle the letters of each word", ['shuffle "Call me Ishmael." --keep ends']),
     "batch": ("answer JSON Lines requests in order, on all cores", ["batch < requests.jsonl > answers.jsonl"]),
     "train": (
@@ -28,6 +31,9 @@ COMMANDS = {
 }
 
 
+_NAMES = "<names>"  # in a line of help; listing them imports every cipher, so that waits until it is printed
+
+
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
@@ -38,6 +44,13 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
 
     def __init__(self, prog: str) -> None:
         super().__init__(prog, width=79)
+
+    def _get_help_string(self, action: argparse.Action) -> str | None:
+        if not action.help or _NAMES not in action.help:
+            return action.help
+        from unriddle.decipher.catalogue import kinds
+
+        return action.help.replace(_NAMES, ", ".join(kinds()))
 
 
 def _text(parser: argparse.ArgumentParser) -> None:
@@ -68,8 +81,13 @@ def _solving(parser: argparse.ArgumentParser) -> None:
     _seed_and_model(parser)
 
 
+def _ciphers(parser: argparse.ArgumentParser, purpose: str) -> None:
+    parser.add_argument("--cipher", action="append", default=[], metavar="NAME", help=f"{purpose}: {_NAMES}")
+
+
 def _decoding(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    _ciphers(parser, "use no other kinds of step than these")
     add("--layout", choices=get_args(LayoutName), default="auto", help="what is enciphered; by default it finds out")
     add(
         "--breakpoint",
@@ -85,8 +103,13 @@ def _unshuffling(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--beam", type=int, default=DEFAULT_BEAM, metavar="N", help="the beam's width; 1 is greedy")
 
 
+def _filling(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--gap", default="_", metavar="CHAR", help="the gaps' marker, if not _")
+
+
 def _encoding(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
+    _ciphers(parser, "apply these in order, not a substitution")
     add("--layout", choices=get_args(LayoutName), default="auto", help="by default words, or tokens if homophonic")
     add("--breakpoint", action="store_true", help="change the key at a random place")
     add("--breakpoint-at", type=int, dest="breakpoint", metavar="OFFSET", help="change the key there")
@@ -130,10 +153,10 @@ def _training(parser: argparse.ArgumentParser) -> None:
 _SECTIONS = {
     "decode": (_text, _decoding, _solving),
     "unshuffle": (_text, _unshuffling, _solving),
-    "fill": (_text, _solving),
+    "fill": (_text, _filling, _solving),
     "encode": (_text, _encoding),
     "shuffle": (_text, _shuffling),
-    "batch": (_batching, _decoding, _unshuffling, _solving),
+    "batch": (_batching, _decoding, _unshuffling, _filling, _solving),
     "train": (_training,),
 }
 

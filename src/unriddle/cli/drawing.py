@@ -13,7 +13,7 @@ from unriddle.cli.alignment import Column, aligned
 from unriddle.cli.process import harmless
 from unriddle.lm.pack import open_pack
 from unriddle.options import Options
-from unriddle.results import SURE, Decoded, Filled, Result
+from unriddle.results import SURE, Decoded, Filled, Result, Step
 
 DOUBT, QUIET, CHANGE = "bold underline yellow", "dim", "bold magenta"
 MOST_SHOWN = 1200  # characters
@@ -74,15 +74,24 @@ def _key(label: str, key: Mapping[str, str]) -> None:
     _pair((label, "means"), [Column(visible(name) + " ", visible(plain)) for name, plain in pairs])
 
 
+def _named(step: Step) -> str:
+    key = step.get("keyword", step.get("key", ""))
+    return harmless(f"{step['cipher']} ({key})" if key != "" else step["cipher"])
+
+
 def _decoded(text: str, result: Decoded, options: Options) -> None:
     columns = aligned(text, result, open_pack(options.model), MOST_SHOWN)
-    _pair(("cipher", "plain"), columns)
+    if result.steps and "layout" not in result.steps[-1]:
+        if result.doubtful:
+            console().print(_marked(result.plaintext, result.doubtful), end="\n\n")
+    else:
+        _pair(("cipher", "plain"), columns)
     for number, key in enumerate(result.keys, 1):
         _key("key" if len(result.keys) == 1 else f"key {number}", key)
 
 
-def _gaps(text: str, result: Filled) -> None:
-    offsets = (at for at, char in enumerate(text) if char == "_")
+def _gaps(text: str, result: Filled, marker: str) -> None:
+    offsets = (at for at, char in enumerate(text) if char == marker)
     for at, odds in zip(offsets, result.gaps[:MOST_GAPS], strict=False):
         start = max(at - CONTEXT, 0)
         console().print(_marked(text[start : at + CONTEXT], [at - start]))
@@ -115,12 +124,13 @@ def explain(text: str, result: Result, options: Options) -> None:
     if isinstance(result, Decoded):
         _decoded(text, result, options)
         facts = [
+            *[f"undid {', then '.join(map(_named, result.steps))}"] * bool(result.steps),
             f"{result.layout} layout",
             *(f"the key changes at offset {at}" for at in result.breakpoints),
             *map(harmless, result.notes),
         ]
     elif isinstance(result, Filled):
-        _gaps(text, result)
+        _gaps(text, result, options.gap)
     elif result.doubtful:
         console().print(_marked(result.plaintext, result.doubtful), end="\n\n")
     if result.alternatives:

@@ -48,7 +48,8 @@ def evidence(answer: Answer, share: float, outcome: Outcome) -> Evidence:
     signs = sum(len(run) for run in answer.strays if len(run) <= LONGEST_GAP)  # inside words, or in a symbol's place
     long_gaps = sum(map(len, answer.strays)) - signs
     suspect, edges = best.suspect()[0], [0, *best.key.changes, len(cipher)]
-    by_rule = best.key.cost < tuning.RULE_COST
+    key_cost = best.key.cost + sample.layer.key_cost
+    by_rule = key_cost < tuning.RULE_COST
     shared = {
         "bias": 1,
         "log_odds": log_odds(share),
@@ -56,7 +57,7 @@ def evidence(answer: Answer, share: float, outcome: Outcome) -> Evidence:
         "disagreed": not (outcome.agreed or by_rule),
         "short_segment": len(edges) > 2 and min(map(sub, edges[1:], edges)) < tuning.FEW_WORDS,
         "homophonic": cipher.homophonic,
-        "unchanged": answer.plaintext == answer.layout.text,
+        "unchanged": answer.written == answer.layout.text and not sample.layer.key_cost,
         "in_clear": _reads_in_clear(best),
     }
     solved = {
@@ -65,18 +66,18 @@ def evidence(answer: Answer, share: float, outcome: Outcome) -> Evidence:
         "unexplained": unexplained / len(answer.plain),
         "much_unexplained": min(max(unexplained - FEW, 0) / len(answer.plain), 0.3),
         "mostly_unexplained": max((unexplained - FEW) / len(answer.plain) - 0.5, 0),
-        "mostly_gaps": max(long_gaps / len(answer.plaintext) - 0.6, 0),
-        "signs": min(signs / len(answer.plaintext), 0.3),
-        "long_gaps": long_gaps / len(answer.plaintext),
+        "mostly_gaps": max(long_gaps / len(answer.written) - 0.6, 0),
+        "signs": min(signs / len(answer.written), 0.3),
+        "long_gaps": long_gaps / len(answer.written),
         "suspect": min(suspect / (typical + 50), 1),
         "rule_key": by_rule,
     }
     exact = {
         "high_log_odds": max(log_odds(share) - 3, 0),
-        "key_share": min(best.key.cost / typical, 2) * (not cipher.homophonic),  # how loosely the text pins the key
+        "key_share": min(key_cost / typical, 2) * (not cipher.homophonic),  # how loosely the text pins the key
         "unexplained": math.log1p(unexplained / 4),
         "signs": math.log1p(signs),
         "suspect": math.log1p(max(suspect - 2 * tuning.SWITCH_COST, 0) / 20),
     }
-    partial = unexplained > FEW or answer.strays or shared["in_clear"] or BRACES.search(answer.plaintext)
+    partial = unexplained > FEW or answer.strays or shared["in_clear"] or BRACES.search(answer.written)
     return Evidence(PARTIAL if partial else WHOLE, shared | solved, shared | exact)

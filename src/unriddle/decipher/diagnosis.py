@@ -1,11 +1,12 @@
 """A line on what a text that could not be read looks like."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 
 from unriddle import tuning
 from unriddle.decipher.answer import Answer
+from unriddle.decipher.codes import CODES
+from unriddle.decipher.codes.code import NotText, checked
 from unriddle.decipher.families.substitution.plausibility import surprise
 from unriddle.lm.pack import Pack
 from unriddle.ranking.probability import cost_of, probabilities
@@ -16,22 +17,7 @@ UNEVEN = 0.6  # how far from noise towards the language the index of coincidence
 SHUFFLED_SURPRISE = 5.0  # up to which counts are the language's own
 PARTLY_READ = 0.15  # of a text that reads as language
 
-_CODES = (
-    (r"[-.\u00b7\u2013_/|\s]{12,}", "it is made of dots and dashes: perhaps Morse code"),
-    (r"[01\s]{24,}", "it is made of zeros and ones: perhaps binary"),
-    (r"(?:\(cid:\d+\)\s*){4,}", "it is made of the glyph numbers of a PDF's own font"),
-    (r"(?:&#?\w+;\s*){4,}", "it is made of HTML entities"),
-    (r"(?:%[0-9A-Fa-f]{2}[^%]{0,12}){4,}", "it has percent escapes: perhaps part of a web address"),
-    (
-        r"(?i)(?=[^a-f]{0,80}[a-f])(?=\D{0,80}\d)(?:(?:0x)?[0-9a-f]{2}[\s,:]*){12,}",
-        "it is hexadecimal: perhaps bytes or a hash",
-    ),
-    (r"(?=\D{0,80}\d)(?:[A-Z2-7]{24,}=*\s*)+", "it looks like base32"),
-    (
-        r"(?=(?:[a-z0-9+/]{0,12}[A-Z]){6})(?=[^a-z]{0,40}[a-z])(?:[A-Za-z0-9+/]{24,}+[A-Za-z0-9+/\r\n]*+=*)",
-        "it looks like base64",
-    ),
-)
+SHORTEST_CODE = 16  # characters
 
 
 def _coincidence(symbols: Sequence[int]) -> float:
@@ -60,12 +46,31 @@ def _by_counts(answer: Answer, pack: Pack, language: str) -> str:
     return "the symbols are about equally common: perhaps a cipher whose key keeps changing, or random data"
 
 
+def _code_of_other_bytes(text: str) -> str:
+    """The code that a text is in, if it is a well-formed one of bytes that are not text."""
+    text = text.strip()
+    for code in CODES:
+        for guess in code.guesses(text) if len(text) >= SHORTEST_CODE and code.looks_typical(text) else ():
+            try:
+                checked(code.undo(text, guess.settings))
+            except NotText:
+                return code.name
+            except ValueError:
+                continue
+    return ""
+
+
 def diagnosis(answer: Answer) -> str:
-    text, pack = answer.layout.text[:LOOKED_AT], answer.pack
+    pack, layer = answer.pack, answer.layer
     language = "English" if pack.language == "en" else "the pack's language"
-    for pattern, verdict in _CODES:
-        if 2 * sum(len(match[0]) for match in re.finditer(pattern, text)) > len(text):
-            return f"{verdict}; undo that first"
+    codes = [step["cipher"] for step in layer.steps if step["cipher"] in {code.name for code in CODES}]
+    return f"under {' and '.join(codes)}, " * bool(codes) + _verdict(answer, language)
+
+
+def _verdict(answer: Answer, language: str) -> str:
+    pack = answer.pack
+    if code := _code_of_other_bytes(answer.layout.text):
+        return f"it is {code}, of bytes that are not text: perhaps a hash, a file, or a modern cipher"
     if answer.hypothesis.margin > tuning.CONVINCING_MARGIN and PARTLY_READ < answer.explained_share < 1 - PARTLY_READ:
         return (
             f"only part of it reads as {language}: perhaps it has several keys, or passages in clear;"

@@ -12,6 +12,7 @@ from unriddle.kernels.cipher import Cipher
 from unriddle.lm.pack import Pack
 from unriddle.ranking.language import Profile, Stretch, saving
 from unriddle.results import Step
+from unriddle.text.flags import Aside
 
 
 class Key(Protocol):
@@ -32,7 +33,7 @@ class Key(Protocol):
         """The plain ids of the whole text."""
 
     def step(self) -> Step:
-        """For the whole text. Any "breakpoints" are offsets in the tidy text."""
+        """For the whole text; empty if there is no key. Any "breakpoints" are offsets in the tidy text."""
 
 
 def typical_rate(cipher: Cipher, pack: Pack) -> float:
@@ -48,9 +49,18 @@ def typical_cost(cipher: Cipher, pack: Pack, length: int) -> float:
 class Hypothesis:
     """`plain` has the plain ids of the sample, and `text_cost` is theirs if all of them are taken as language."""
 
-    def __init__(self, sample: Sample, key: Key, plain: bytes, text_cost: float) -> None:
-        self.sample, self.key, self.plain, self.text_cost = sample, key, plain, text_cost
-        self.literal_cost = sample.cost + key.cost + text_cost
+    def __init__(self, sample: Sample, key: Key, plain: bytes, text_cost: float | None = None) -> None:
+        self.sample, self.key, self.plain = sample, key, plain
+        self.text_cost = sum(self.profile.costs) if text_cost is None else text_cost
+        self.literal_cost = sample.cost + key.cost + self.text_cost - sum(map(self._gain, sample.asides))
+
+    def _gain(self, aside: Aside) -> float:
+        from unriddle.decipher.asides import prefix_gain, tail_gain
+
+        sample, run = self.sample, self.sample.positions_of(aside.span)
+        letters = zip(sample.layout.text[aside.span.start :], self.plain[run.start : run.stop], strict=False)
+        piece = "".join(char if char.isdigit() else sample.pack.alphabet.symbols[plain] for char, plain in letters)
+        return prefix_gain(piece, sample.pack) if aside.is_prefix else tail_gain(piece)
 
     @cached_property
     def worded(self) -> bytes:
@@ -78,6 +88,11 @@ class Hypothesis:
     def margin(self) -> float:
         """By how much it beats "I don't know" in its own layout."""
         return self.sample.unknown_cost - self.cost
+
+    @property
+    def reads(self) -> bool:
+        """Whether it is clearly language on the whole, so that no quite different cipher need be looked for."""
+        return self.margin > tuning.READ_SHARE * typical_cost(self.sample.cipher, self.sample.pack, self.sample.fresh)
 
     def suspect(self) -> tuple[float, Stretch]:
         """The stretch that reads worst, and by how much it is worse than even hard prose."""

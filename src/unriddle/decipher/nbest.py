@@ -40,6 +40,14 @@ def _with_slips(hypothesis: Hypothesis, other: Hypothesis) -> float:
     return hypothesis.key.cost - other.key.cost + tuning.SLIP_COST * slips
 
 
+def _content(hypothesis: Hypothesis) -> tuple[bytes, str]:
+    """Its letters, those of any title included, and its digits."""
+    sample, alphabet = hypothesis.sample, hypothesis.sample.pack.alphabet
+    before, after = (alphabet.ids(alphabet.reduce(note)) for note in (sample.layer.before, sample.layer.after))
+    digits = "".join(filter(str.isdigit, sample.layer.before + sample.layout.digits + sample.layer.after))
+    return alphabet.only_letters(before + hypothesis.plain + after), digits
+
+
 def ranked_costs(hypotheses: Sequence[Hypothesis]) -> dict[Hypothesis, float]:
     """Those with distinct letters, best first. A long one is judged along its text only if the best needs that."""
     first = min(hypotheses, key=lambda each: each.literal_cost)
@@ -50,10 +58,10 @@ def ranked_costs(hypotheses: Sequence[Hypothesis]) -> dict[Hypothesis, float]:
         if each.key.cost < tuning.RULE_COST:
             costs[each] = min(costs[each], *(_with_slips(each, other) + cost for other, cost in costs.items()))
     # Two layouts that read the same letters are not rivals.
-    layouts: dict[bytes, Hypothesis] = {}
+    layouts: dict[tuple[bytes, str], Hypothesis] = {}
     distinct: dict[Hypothesis, float] = {}
     for each in sorted(costs, key=costs.__getitem__):
-        twin = layouts.setdefault(each.sample.pack.alphabet.only_letters(each.plain), each)
+        twin = layouts.setdefault(_content(each), each)
         if twin is each or (
             twin.sample.layout is each.sample.layout and all(each.plain != other.plain for other in distinct)
         ):

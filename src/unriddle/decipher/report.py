@@ -12,8 +12,9 @@ from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.nbest import Readings
 from unriddle.decipher.solving import Outcome
 from unriddle.kernels.transcription import differences
+from unriddle.layouts.strays import strays
 from unriddle.ranking.probability import logistic
-from unriddle.results import SURE, Alternative, Decoded
+from unriddle.results import SURE, Alternative, Decoded, Step
 from unriddle.text.files import untidied
 
 UNREAD = 0.05  # the chance of being solved below which a reading is almost surely not the text
@@ -36,14 +37,40 @@ def _contested(answer: Answer, ranked: Ranked, confidence: float) -> list[int]:
     return [at for at, share in against.items() if share >= least]
 
 
+def _contested_elsewhere(answer: Answer, ranked: Ranked) -> list[int]:
+    """The offsets at which likely readings of other layers differ, if they are as long."""
+    rivals = [
+        rival for rival, share in ranked[1:] if share >= tuning.DOUBTFUL_CHANCE and rival.sample.layer != answer.layer
+    ]
+    texts = [text for rival in rivals if len(text := Answer(rival).written) == len(answer.written)]
+    return [at for text in texts for at, char in enumerate(text) if char != answer.written[at]]
+
+
 def _doubtful(answer: Answer, ranked: Ranked, solved: float, confidence: float) -> tuple[int, ...]:
     unexplained = [at for run, _ in answer.unexplained for at in run]
     if solved < 0.5 and (answer.hypothesis.margin < tuning.CONVINCING_MARGIN or not (unexplained or answer.strays)):
         positions: Sequence[int] = range(len(answer.plain))  # nothing says which part, if any, is right
     else:
         positions = unexplained + _contested(answer, ranked, confidence)
-    strays = (at for run in answer.strays for at in run if not answer.plaintext[at].isspace())
-    return tuple(sorted({*answer.places(positions), *strays}))
+    layer, written = answer.layer, answer.written
+    offsets = {*answer.places(positions), *answer.moved(list(layer.doubtful)), *_contested_elsewhere(answer, ranked)}
+    offsets.update(at for run in answer.strays for at in run if not written[at].isspace())
+    return tuple(sorted({len(layer.before) + at for at in offsets}.union(_unread_notes(answer))))
+
+
+def _unread_notes(answer: Answer) -> list[int]:
+    """The offsets of whatever is unlike print in a title or a note, as it may be another code."""
+    before, after = answer.layer.before, answer.layer.after
+    notes = ((0, before), (len(answer.plaintext) - len(after), after))
+    return [start + at for start, note in notes if note for run in strays(note, answer.pack.alphabet) for at in run]
+
+
+def _substitution(answer: Answer, steps: Sequence[Step]) -> Step:
+    """The step that the result's layout, keys and breakpoints describe. With none, the innermost text stands in."""
+    if found := [step for step in steps if "keys" in step]:
+        return found[-1]
+    unchanged = {} if steps else answer.hypothesis.key.step()
+    return {"layout": answer.layout.name, "keys": (), "breakpoints": (), **unchanged}
 
 
 def _trust_in_hints(best: Hypothesis, outcome: Outcome, hints: Hints) -> tuple[float, list[str]]:
@@ -76,10 +103,13 @@ def report(text: str, readings: Readings, outcome: Outcome, hints: Hints, reques
     trust, notes = _trust_in_hints(best, outcome, hints)
     solved = features.models.solved.probability(pack, features.solved)
     confidence = solved * features.models.exact.after(readings.judges, pack).probability(pack, features.exact) * trust
-    confidence = min(confidence, max(answer.explained_share, 1 / 2))
-    step = {**best.key.step()}
-    step["breakpoints"] = [untidied(text, offset) for offset in step.get("breakpoints", ())]
-    unchanged = answer.plaintext == answer.layout.text
+    confidence = (
+        min(confidence, max(answer.explained_share, 1 / 2)) * answer.layer.chance / (1 + bool(_unread_notes(answer)))
+    )
+    steps = list(answer.steps())
+    if steps and steps[0].get("breakpoints") and "span" not in steps[0]:
+        steps[0] = {**steps[0], "breakpoints": [untidied(text, offset) for offset in steps[0]["breakpoints"]]}
+    step = _substitution(answer, steps)
     unread = solved < UNREAD and len(answer.layout.text) >= SHORTEST_UNREAD
     if unread and not notes:
         from unriddle.decipher.diagnosis import diagnosis
@@ -90,12 +120,12 @@ def report(text: str, readings: Readings, outcome: Outcome, hints: Hints, reques
         confidence=round(confidence, 6),
         doubtful=_doubtful(answer, ranked, solved, confidence),
         alternatives=_alternatives(ranked, confidence, request),
-        layout=answer.layout.name,
-        keys=tuple(step.get("keys", ())),
-        breakpoints=tuple(step["breakpoints"]),
+        layout=step["layout"],
+        keys=tuple(step["keys"]),
+        breakpoints=tuple(step.get("span", [0])[0] + offset for offset in step["breakpoints"]),
         solved=solved > 0.5,
         unread=unread,
-        steps=() if unchanged else (step,),
+        steps=tuple(steps),
         language=pack.language,
         notes=tuple(notes),
     )

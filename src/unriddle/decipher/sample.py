@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Self
 
+from unriddle.decipher.layer import Layer
 from unriddle.kernels.cipher import Cipher
 from unriddle.kernels.spacing import restore_spaces
 from unriddle.kernels.transcription import decipher, first_places
@@ -19,6 +20,7 @@ from unriddle.layouts.strays import merged
 from unriddle.lm.pack import Pack
 from unriddle.parallel import parallel_map
 from unriddle.ranking.language import Profile, mark_repeats, unknown_costs
+from unriddle.text.orthography import REPEATED
 
 LONGEST_WHOLE = 8000  # symbols
 BLOCK, BLOCKS = 400, 8
@@ -69,20 +71,36 @@ def clear_profile(cipher: Cipher, pack: Pack) -> Profile | None:
 class Sample:
     """`cipher` is what the searches see. `cost` pays for the rest of the text, unless that `is_long`."""
 
-    def __init__(self, layout: Layout, pack: Pack, changes: Sequence[int] = (), anchors: Sequence[range] = ()) -> None:
+    def __init__(
+        self, layout: Layout, pack: Pack, layer: Layer, changes: Sequence[int] = (), anchors: Sequence[range] = ()
+    ) -> None:
         """Of a long text it shows the `anchors`, and the `changes` of key; both are positions in the whole."""
-        self.layout, self.pack, whole = layout, pack, layout.cipher
+        self.layout, self.pack, self.layer, whole = layout, pack, layer, layout.cipher
         self.is_long = len(whole) > LONGEST_WHOLE
         self.runs = _blocks(whole, changes, anchors) if self.is_long else [range(len(whole))]
         self.cipher = whole.excerpt(self.runs)
         repeats = mark_repeats(self.cipher.ids, self.cipher.features)
-        self.cost = layout.cost + sum(map(pointer_cost, repeats))
+        self.cost = layer.cost + layout.cost + sum(map(pointer_cost, repeats))
         self.fresh = len(self.cipher) - sum(map(len, repeats))  # how many of its symbols are evidence
         size = max(whole.symbols, whole.span) + 2 * (min(self.cipher.ids) < 0)
         self.unknown_costs = unknown_costs(self.cipher.ids, size, repeats)
         if not self.is_long:
             self._cut_out([run[CONTEXT:-CONTEXT] for run in repeats if len(run) > 2 * CONTEXT])
         self._starts = list(accumulate(map(len, self.runs), initial=0))
+        self.asides = () if self.is_long else layout.asides
+        for aside in self.asides:
+            self._set_aside(self.positions_of(aside.span))
+
+    def _set_aside(self, run: range) -> None:
+        """Like a repeat, it is no evidence to the language model; nor is the space that ends it."""
+        ids, features = self.cipher.ids, self.cipher.features
+        for at in range(run.start, run.stop + (run.stop == len(ids) or ids[run.stop] == ~self.pack.alphabet.space)):
+            if at < len(ids) and not features[at] & REPEATED:
+                self.unknown_costs[at], self.fresh = 0, self.fresh - 1
+            features[at] |= REPEATED
+
+    def refocused(self, changes: Sequence[int], anchors: Sequence[range] = ()) -> "Sample":
+        return Sample(self.layout, self.pack, self.layer, changes, anchors)
 
     def _cut_out(self, cuts: Sequence[range]) -> None:
         if cuts:
@@ -113,6 +131,9 @@ class Sample:
     def position_of(self, offset: int) -> int:
         """The first position of the sample at or after an offset of the text."""
         return bisect_left(range(len(self.cipher)), offset, key=self.offset)
+
+    def positions_of(self, span: range) -> range:
+        return range(self.position_of(span.start), self.position_of(span.stop))
 
     def constrained(self, pins: Iterable[tuple[int, int]], barred: frozenset[int] = frozenset()) -> Self:
         """The same with the plain ids of more positions given."""

@@ -1,8 +1,8 @@
 """One best-first loop that shares the effort among all the searches of all families and layouts."""
 
 import math
-from collections.abc import Sequence
-from typing import Generic, Protocol, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, Protocol, TypeVar
 
 from unriddle import tuning
 from unriddle.kernels.deadline import Deadline
@@ -58,17 +58,24 @@ class _Entry(Generic[Running]):
         return reached - (reached - optimistic) * tuning.OPTIMISM_KEPT**self.runs
 
 
-def schedule(searches: Sequence[Running], unknown_cost: float, work: float, deadline: Deadline) -> list[Running]:
+def schedule(
+    in_play: Callable[[Any, Running | None], Sequence[Running]], unknown_cost: float, work: float, deadline: Deadline
+) -> list[Running]:
     """Run searches until none could beat the best hypothesis or "I don't know", or the `work` is done.
 
+    `in_play` gives the searches that are worth asking, given the best hypothesis so far and the search that found it.
     Returns those that found anything, the best first. There is one if there can be, however late or hopeless.
     """
-    entries = [_Entry(search) for search in searches]
+    known = {search: _Entry(search) for search in in_play(None, None)}
     found: dict[_Entry[Running], Costed] = {}
     # Even if all look worse than not knowing, the likeliest search deserves its runs.
-    ceiling = max(unknown_cost, min((entry.promise for entry in entries), default=0))
+    ceiling = max(unknown_cost, min((entry.promise for entry in known.values()), default=0))
     while not (found and deadline.expired):
-        leader = min(found.values(), key=lambda each: each.cost, default=None)
+        leading = min(found, key=lambda each: found[each].cost, default=None)
+        leader = leading and found[leading]
+        searches = in_play(leader, leading.search if leading else None)
+        known |= {search: _Entry(search) for search in searches if search not in known}
+        entries = [known[search] for search in searches]
         bar = min((entry.search.reached_cost() for entry in found), default=math.inf) + tuning.HOPE_MARGIN
         waiting = {}
         for entry in entries:

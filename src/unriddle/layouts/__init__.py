@@ -1,19 +1,21 @@
 """A user's text to symbols and back. `LAYOUTS` lists the ways in which a cipher can be written down."""
 
+from unriddle.layouts.characters import Characters
 from unriddle.layouts.course import Course
 from unriddle.layouts.layout import Layout, Unfit
 from unriddle.layouts.tokens import Tokens
 from unriddle.layouts.unspaced import Unspaced
 from unriddle.layouts.words import Words
+from unriddle.results import Step
 from unriddle.text.alphabet import Alphabet
 
-LAYOUTS: dict[str, type[Layout]] = {kind.name: kind for kind in (Words, Course, Unspaced, Tokens)}
+LAYOUTS: dict[str, type[Layout]] = {kind.name: kind for kind in (Words, Course, Unspaced, Tokens, Characters)}
 
 
 def parse(text: str, alphabet: Alphabet, kind: type[Layout] | None, homophonic: bool) -> list[Layout]:
     """The text in each variant of one layout, or of all, that takes it. If none does, the reason is raised."""
     layouts, refusals = [], []
-    for each in [kind] if kind else LAYOUTS.values():
+    for each in [kind] if kind else (each for each in LAYOUTS.values() if each.unasked):
         for variant in each.variants(text):
             try:
                 layouts.append(each(text, alphabet, homophonic, variant))
@@ -23,3 +25,8 @@ def parse(text: str, alphabet: Alphabet, kind: type[Layout] | None, homophonic: 
     if not layouts:
         raise next((refusal for refusal in refusals if refusal.past_limit), refusals[0])
     return layouts
+
+
+def layout_of(step: Step, text: str, alphabet: Alphabet) -> Layout:
+    """A tidy text as a step takes it."""
+    return LAYOUTS[step["layout"]](text, alphabet, False, step.get("variant", {}))

@@ -1,5 +1,6 @@
 """What every layout does: take a text as a cipher, pay for what that leaves out, and write a plaintext back."""
 
+import re
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
@@ -8,9 +9,10 @@ from typing import Any, ClassVar, Self
 
 from unriddle.errors import InputError
 from unriddle.kernels.cipher import MAX_HOMOPHONES, Cipher
-from unriddle.layouts.description import inventory_cost
+from unriddle.layouts.description import LONGEST, inventory_cost
 from unriddle.layouts.strays import strays
 from unriddle.text.alphabet import Alphabet, small
+from unriddle.text.flags import Aside
 
 Variant = Mapping[str, Any]  # a layout's own settings, as plain data
 
@@ -29,11 +31,13 @@ class Layout(ABC):
     name: ClassVar[str]
     prior_cost: ClassVar[float]  # in nats, against the commonest layout
     open_ended: ClassVar[bool] = False  # whether any word could be a symbol, so that a mistyped one looks like another
+    unasked: ClassVar[bool] = True  # whether every text is tried in it
 
     cipher: Cipher
     offsets: "array[int]"
     names: Sequence[str]  # of the cipher symbols, by their numbers
-    plausible = True  # whether it is tried unasked
+    plausible = True  # whether this text is worth a search in it, unasked
+    asides: Sequence[Aside] = ()
 
     def __init__(self, text: str, alphabet: Alphabet, homophonic: bool, variant: Variant) -> None:
         """Raises `Unfit`. A text with more symbols than letters is `homophonic` anyway."""
@@ -84,6 +88,11 @@ class Layout(ABC):
         """All that a hypothesis pays besides its plaintext and its key, so that layouts can be compared."""
         numbered = bool(self.cipher.ranks) or set(self.names) <= set(self.alphabet.symbols)
         return self.prior_cost + self.print_cost() + (0 if numbered else inventory_cost(self.names))
+
+    @cached_property
+    def digits(self) -> str:
+        """Those of the text's opening that are no symbols, and so stay in the answer."""
+        return "" if any(map(str.isdigit, "".join(self.names))) else re.sub(r"\D", "", self.text[:LONGEST])
 
     def applied_to(self, text: str, homophonic: bool) -> list[Self]:
         """The text that this one is an excerpt of, read in the same way. Its ends are its own to `trim`."""

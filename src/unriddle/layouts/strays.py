@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from unriddle.text.alphabet import APOSTROPHES, Alphabet, CharMap
-from unriddle.text.flags import BRACES
+from unriddle.text.flags import FLAG
 
 LONGEST_GAP = 24  # characters between two words; a date or a sum of money is shorter
 JOINERS = '_/.=&()"\u201c\u201d\u2026' + APOSTROPHES
@@ -34,7 +34,7 @@ def strays(plaintext: str, alphabet: Alphabet) -> list[range]:
             return "a"
         return " " if char.isspace() else "-" if char in DASHES else "." if char in JOINERS else "?"
 
-    shown = BRACES.sub(lambda flag: alphabet.letters[0] * len(flag[0]), plaintext) if "{" in plaintext else plaintext
+    shown = FLAG.sub(lambda flag: alphabet.letters[0] * len(flag[0]), plaintext) if "{" in plaintext else plaintext
     shape = shown.translate(CharMap(shape_of))
     long_gaps = (match.span() for match in _LONG_GAP.finditer(shape))
     spans = [(start, stop) for start, stop in long_gaps if len({*"".join(plaintext[start + 1 : stop].split())}) > 1]

@@ -9,34 +9,36 @@ from itertools import accumulate, chain
 
 from unriddle.kernels.cipher import NEVER_CUT, Cipher
 from unriddle.kernels.transcription import end_words
-from unriddle.layouts.description import LONGEST, sequence_cost
+from unriddle.layouts.description import LONGEST, gaps_cost, sequence_cost
 from unriddle.layouts.layout import Layout, Unfit, Variant
+from unriddle.layouts.separators import SEPARATORS, Separators
 from unriddle.layouts.unspaced import CUT_COST, Unspaced, visible_offsets, word_starts
-from unriddle.text.alphabet import APOSTROPHES, Alphabet
+from unriddle.text.alphabet import Alphabet
 from unriddle.text.orthography import MAY_OPEN, is_stop, no_features
 
-SEPARATORS = ",-/|"
-USUAL_GAPS = ("", " ", "\n", "\r\n", *SEPARATORS, ", ", " / ")
+USUAL_GAPS = ("", " ", "\n", "\r\n", ",", *SEPARATORS, ", ", " / ")
 LONGEST_WORDS = 12  # on average; if separators are rarer, they do not part words
+OPENING = 2000  # characters
 
 _ALPHANUMERIC = re.compile(r"(\w+)")
 _ANYTHING = re.compile(r"([^\s,/|]+)")  # Morse-like tokens, in which hyphens are ink
+_CLOSING, _BRACKETS = ".!?;:", '(){}[]"\u201c\u201d'
 
 
-def _token_pattern(text: str) -> re.Pattern[str]:
+def _attached(text: str) -> str:
+    """The marks of print that this text has only at its tokens' ends, and seldom."""
+    tokens = _ANYTHING.findall(text[:OPENING])
+    inner = {char for token in tokens for char in token.rstrip(_CLOSING + _BRACKETS).lstrip(_BRACKETS)}
+    counts = Counter("".join(tokens))
+    return "".join(char for char in _CLOSING + _BRACKETS if char not in inner and 0 < 5 * counts[char] < len(tokens))
+
+
+def _token_pattern(text: str, variant: Variant) -> re.Pattern[str]:
     """What a token looks like in this text, going by its opening."""
-    ink = re.sub(r"[\s,/|-]", "", text[:2000])
+    if marks := variant.get("attached"):
+        return re.compile(rf"([^\s,/|{re.escape(marks)}]+)")
+    ink = re.sub(r"[\s,/|-]", "", text[:OPENING])
     return _ALPHANUMERIC if 2 * sum(map(str.isalnum, ink)) > len(ink) else _ANYTHING
-
-
-def _word_gaps(gaps: list[str], usual: str) -> set[str]:
-    """The gaps that are more than the usual separator of letters, or a line wrapped after one."""
-    wraps = {usual.strip(), ""} if usual != usual.strip() else {usual}
-    return {
-        gap
-        for gap in set(gaps)
-        if gap != usual and gap not in APOSTROPHES and not ("\n" in gap and gap.strip() in wraps)
-    }
 
 
 def _ranks(names: Sequence[str], alphabet: Alphabet) -> bytes:
@@ -53,23 +55,28 @@ def _look_like_code(names: Sequence[str], count: int) -> bool:
     if all(map(str.isdecimal, names)):
         return True
     lengths, ink = {*map(len, names)}, {*"".join(names)}
-    return ((len(lengths) == 1 and max(lengths) <= 3) or len(ink) <= 4) and count >= max(1.5 * len(names), 8)
+    wordless = not any(map(str.isalnum, ink))
+    return ((len(lengths) == 1 and max(lengths) <= 3) or len(ink) <= 4 or wordless) and count >= max(
+        1.5 * len(names), 8
+    )
 
 
 class Tokens(Layout):
     """Nothing parts the words, except in a variant: a `word_separator` does, or one of the tokens is a `space_token`.
 
-    Signs between the tokens that are not separators stay in the answer.
+    Signs between the tokens that are not separators stay in the answer, as do the marks that are `attached` to them.
     """
 
     name, prior_cost, open_ended = "tokens", 3.0, True
 
     @classmethod
     def variants(cls, text: str) -> Iterator[Variant]:
-        yield from ({}, {"word_separator": True}, {"space_token": True})
+        marks = _attached(text) if _token_pattern(text, {}) is _ANYTHING else ""
+        for tokens in [{}, {"attached": marks}][: 1 + bool(marks)]:
+            yield from (tokens, {"word_separator": True, **tokens}, {"space_token": True, **tokens})
 
     def read(self, homophonic: bool) -> None:
-        alphabet, self._pattern = self.alphabet, _token_pattern(self.text)
+        alphabet, self._pattern = self.alphabet, _token_pattern(self.text, self.variant)
         separated, self._space_token = bool(self.variant.get("word_separator")), bool(self.variant.get("space_token"))
         parts = self._pattern.split(self.text)
         found, self._gaps = parts[1::2], parts[::2]
@@ -78,9 +85,8 @@ class Tokens(Layout):
         self.plausible = _look_like_code(self.names, len(found))
         span = alphabet.size if self._space_token else alphabet.space
         homophonic = homophonic or len(self.names) > span
-        inline = Counter(gap for gap in self._gaps[1:-1] if "\n" not in gap)
-        self._usual = inline.most_common(1)[0][0] if inline else "\n"
-        parting = _word_gaps(self._gaps[1:-1], self._usual)
+        self._separators = Separators(self._gaps[1:-1])
+        self._usual, parting = self._separators.usual, {*filter(self._separators.parts_words, set(self._gaps[1:-1]))}
         breaks = [at for at, gap in enumerate(self._gaps[1:-1], 1) if gap in parting] if parting else []
         if self._space_token and (homophonic or breaks):
             raise Unfit("no token of the text can be the space")
@@ -101,17 +107,18 @@ class Tokens(Layout):
         self.cipher = Cipher(ids, features, len(self.names), span, spaced, homophonic, ranks, cut_cost=cut_cost)
 
     def print_cost(self) -> float:
-        gaps = [gap or self._usual for gap in self._gaps[:LONGEST]]
+        separators, gaps = self._separators, self._gaps[:LONGEST]
         if self.variant.get("word_separator"):  # the language model pays for where the words end
-            parting = _word_gaps(gaps, self._usual)
-            gaps = [gap for gap in gaps if gap in parting]
-        return sequence_cost([self._usual], USUAL_GAPS) + sequence_cost(gaps, (self._usual, *USUAL_GAPS))
+            gaps = list(filter(separators.parts_words, gaps))
+        split = {gap: (separators.bare(gap) or self._usual, separators.signs(gap)) for gap in set(gaps)}
+        bare, signs = ([split[gap][part] for gap in gaps] for part in range(2))
+        cost = sequence_cost([self._usual], USUAL_GAPS) + sequence_cost(bare, (self._usual, *USUAL_GAPS))
+        return cost + gaps_cost(signs)
 
     @cached_property
     def _signs(self) -> dict[int, list[int]]:
         """The offsets of the signs that stay, under the number of the token after them."""
-        ordinary = SEPARATORS + self._usual
-        inner = {gap: [at for at in visible_offsets(gap) if gap[at] not in ordinary] for gap in set(self._gaps)}
+        inner = {gap: [at for at, char in enumerate(gap) if self._separators.is_sign(char)] for gap in set(self._gaps)}
         if not any(inner.values()):
             return {}
         starts = [*self._starts, len(self.text)]

@@ -13,7 +13,7 @@ from unriddle.layouts.description import LONGEST, case_cost, gaps_cost, sequence
 from unriddle.layouts.layout import Layout, Unfit, Variant
 from unriddle.layouts.letters import cipher_letters, ids_of, in_place, ranks_of
 from unriddle.text.alphabet import APOSTROPHES, Alphabet, CharMap, capital
-from unriddle.text.flags import BRACES, with_stand_ins
+from unriddle.text.flags import FLAG, STAND_INS, Flags, flag_variants
 from unriddle.text.orthography import no_features
 
 CUT_COST = 1.5
@@ -55,23 +55,25 @@ class Unspaced(Layout):
 
     @classmethod
     def variants(cls, text: str) -> Iterator[Variant]:
-        yield from ({}, {"visible": True})
+        yield from (*flag_variants(text), {"visible": True})
 
     def read(self, homophonic: bool) -> None:
-        alphabet, counts = self.alphabet, Counter(self.text)
-        letters, text = cipher_letters(counts, alphabet), with_stand_ins(self.text)
         self._cased = not self.variant.get("visible")
+        flags = Flags(self.text if self._cased else "", self.variant)
+        alphabet, text, self.asides, self._flags_cost = self.alphabet, flags.text or self.text, flags.asides, flags.cost
+        counts = Counter(text)
+        letters = cipher_letters(counts, alphabet)
         if not self._cased:
             everything = {char: char for char in counts if not char.isspace()}
             if len(everything) == len(set(letters.values())):
                 raise Unfit("the text has nothing but letters")
-            letters, text = everything, self.text
+            letters = everything
         self.names = list(dict.fromkeys(letters.values()))
         self.check_names("letters")
         numbers = ids_of(text, letters, self.names, alphabet)
         ids, self.offsets = transcribe(text, numbers)
         self._only_symbols = all(char in letters or char.isspace() for char in counts)
-        shapes = {ord(char): "A" if self._cased and char.isupper() else "a" for char in numbers}
+        shapes = {ord(char): "A" if self._cased and STAND_INS.get(char, char).isupper() else "a" for char in numbers}
         self._shape = text[:LONGEST].translate({ord("a"): "?", ord("A"): "?"} | shapes)
         homophonic = homophonic or len(self.names) > alphabet.space
         ranks = b"" if homophonic else ranks_of(self.names, alphabet)
@@ -85,21 +87,22 @@ class Unspaced(Layout):
         runs, gaps = parts[1::2], [gap or " " for gap in parts[::2]]
         # Groups of one size cost little, once there are enough of them to show that they are groups.
         lengths = [len(run) for run in runs[: -1 if len(runs[-1]) <= len(runs[0]) else None]] if len(runs) > 1 else []
+        lengths = [] if self.asides and " " not in self.text else lengths  # a flag has no groups
         least = LENGTH_COST * min(len(lengths), 3)
-        return gaps_cost(gaps) + least + sequence_cost(lengths, [GROUP]) + case_cost(runs)
+        return self._flags_cost + gaps_cost(gaps) + least + sequence_cost(lengths, [GROUP]) + case_cost(runs)
 
     def write(self, plain: bytes, worded: bytes) -> str:
         text, starts = in_place(self, plain, cased=self._cased), word_starts(worded, self.alphabet.space)
         if self._only_symbols:
             packed = "".join(text.split())
             return " ".join([packed[start:stop] for start, stop in pairwise([0, *starts, len(packed)])])
-        flags = {at for flag in BRACES.finditer("".join(text.split())) for at in range(*flag.span())}
-        pieces, done, length = [], 0, 0
+        flags = {at for flag in FLAG.finditer(text) for at in range(flag.start() + 1, flag.end())}
+        pieces, done = [], 0
         for start in starts:
             end, following = self.offsets[start - 1] + 1, self.offsets[start]
             word, gap = "".join(text[done:end].split()), "".join(text[end:following].split())
-            done, length = following, length + len(word) + len(gap)
-            pieces += [word, gap if length in flags else _spaced(gap)]
+            done = following
+            pieces += [word, gap if following in flags else _spaced(gap)]
         return "".join([*pieces, *text[done:].split()])
 
     def alignment(self, plaintext: str) -> tuple[Sequence[int], Sequence[int]]:

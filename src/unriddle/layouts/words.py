@@ -11,7 +11,7 @@ from unriddle.layouts.description import LONGEST, case_cost, gaps_cost, sequence
 from unriddle.layouts.layout import Layout, Unfit, Variant
 from unriddle.layouts.letters import cipher_letters, ids_of, in_place, ranks_of
 from unriddle.text.alphabet import APOSTROPHES, Alphabet, CharMap, capital
-from unriddle.text.flags import with_stand_ins
+from unriddle.text.flags import STAND_INS, Flags, flag_variants
 from unriddle.text.orthography import features_of, is_stop
 
 # These match a text's shape, in which every letter is "a" or "A".
@@ -21,26 +21,27 @@ _SOFT_HYPHENS = "\u00ad\u2010"
 
 
 class Words(Layout):
-    """In the variant `rejoin`, a hyphen before a blank is a word broken across lines."""
+    """In the variant `rejoin`, a hyphen before a blank is a word broken across lines. Flags have variants too."""
 
     name, prior_cost = "words", 0.0
 
     @classmethod
     def variants(cls, text: str) -> Iterator[Variant]:
-        yield {}
-        if re.search(rf"[-{_SOFT_HYPHENS}]\s", text):
-            yield {"rejoin": True}
+        broken = re.search(rf"[-{_SOFT_HYPHENS}]\s", text)
+        for flags in flag_variants(text):
+            yield from [flags, {"rejoin": True, **flags}][: 1 + bool(broken)]
 
     def read(self, homophonic: bool) -> None:
-        alphabet, letters = self.alphabet, cipher_letters(Counter(self.text), self.alphabet)
+        flags = Flags(self.text, self.variant)
+        alphabet, text, self.asides, self._flags_cost = self.alphabet, flags.text, flags.asides, flags.cost
+        letters = cipher_letters(Counter(text), alphabet)
         self.names = list(dict.fromkeys(letters.values()))
         self.check_names("letters")
-        text = with_stand_ins(self.text)
         numbers = ids_of(text, letters, self.names, alphabet)
 
         def shape_of(char: str) -> str:
             if char in numbers:
-                return "A" if char.isupper() else "a"
+                return "A" if STAND_INS.get(char, char).isupper() else "a"
             return "'" if char in APOSTROPHES else "-" if char in _SOFT_HYPHENS else "?" if char in "aA" else char
 
         parts = (_BROKEN_WORD if self.variant.get("rejoin") else _WORD).split(text.translate(CharMap(shape_of)))
@@ -65,7 +66,9 @@ class Words(Layout):
         gaps = [gap.removeprefix(".") or " " for gap in self._gaps]
         inner = {shape: shape.translate({ord("a"): None, ord("A"): None}) for shape in set(self._shapes)}
         signs = sequence_cost([inner[shape] for shape in self._shapes], ["", "'"])
-        return gaps_cost(gaps) + signs + case_cost([shape.replace("'", "") for shape in self._shapes])
+        return (
+            self._flags_cost + gaps_cost(gaps) + signs + case_cost([shape.replace("'", "") for shape in self._shapes])
+        )
 
     def write(self, plain: bytes, worded: bytes) -> str:
         return in_place(self, plain)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from functools import cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from xxhash import xxh3_64_hexdigest
 
@@ -19,13 +19,17 @@ from unriddle.lm.calibration import read_calibration
 from unriddle.lm.scorer import Description, Scorer
 from unriddle.text.alphabet import Alphabet
 
+if TYPE_CHECKING:
+    from unriddle.lm.typography import Typography
+
 FORMAT = 1
 MANIFEST = "manifest.json"
 SCORER_TABLES = ("characters", "spelling", "lexicon", "grams", "groups")
 LSTM_TABLES = ("reader-words", "reader-input", "reader-recurrent", "reader-output")
 TABLES = (*SCORER_TABLES, *LSTM_TABLES, "anagram-words", "anagram-starts", "spaced-grid", "unspaced-grid")
 NETWORKS = ("gap", "speller", "reader")  # the reader is the word LSTM; only packs from before 0.4.0 have a speller
-FILES = frozenset([MANIFEST, "gap.safetensors", "speller.safetensors", *(f"{name}.npy" for name in TABLES)])
+TYPOGRAPHY = "typography.json"
+FILES = frozenset([MANIFEST, TYPOGRAPHY, "gap.safetensors", "speller.safetensors", *(f"{name}.npy" for name in TABLES)])
 
 
 def _finite(text: str) -> float:
@@ -95,6 +99,16 @@ class Pack:
     def anagrams(self) -> Anagrams:
         with self.reading():
             return Anagrams(self.table("anagram-words"), self.table("anagram-starts"), self.alphabet.space)
+
+    @cached_property
+    def typography(self) -> "Typography":
+        """A pack without a table of its own takes the English one, less what that knows of words."""
+        from unriddle.lm.typography import Typography
+
+        owner = self if TYPOGRAPHY in self.manifest["files"] else _english()
+        with owner.reading():
+            table = json.loads(bytes(owner.file(TYPOGRAPHY)), parse_float=_finite, parse_constant=_finite)
+            return Typography(table if owner is self else table | {"affinities": {}}, self.scorer, self.alphabet)
 
     @cached_property
     def unigram_costs(self) -> list[float]:

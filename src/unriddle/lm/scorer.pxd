@@ -26,4 +26,5 @@ cdef class Scorer:
     cdef float word_cost(self, StateP state, int features, CacheP cache) noexcept nogil
     cdef float step(self, StateP state, int symbol, int features, CacheP cache) noexcept nogil
     cdef float finish(self, StateP state, int features, float cut_cost, CacheP cache) noexcept nogil
+    cdef WordP record(self, Bytes word) noexcept nogil
     cdef double read(self, StateP state, BytesP text, Py_ssize_t length, CacheP cache) noexcept nogil

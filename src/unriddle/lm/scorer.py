@@ -294,11 +294,21 @@ class Scorer:
         """What each symbol costs out of context."""
         return [self.chars.cost(0, symbol) for symbol in range(self.size)]
 
-    def describe(self, word: Bytes) -> "Description | None":
+    def record(self, word: Bytes) -> WordP:
         hashed: u64 = 0
-        for i in range(len(word)):
+        for i in range(word.shape[0]):
             hashed = extend(hashed, word[i])
-        record: WordP = self.lexicon.find(hashed)
+        return self.lexicon.find(hashed)
+
+    def traits_cost(self, word: Bytes, features: cython.int) -> float:
+        """By how much a word's orthographic features cost more than they would on any word."""
+        state = cython.declare(State)
+        state.symbol = word[len(word) - 1] if len(word) else self.space
+        record: WordP = self.record(word)
+        return self.features_cost(cython.address(state), record if record else cython.address(self.unknown), features)
+
+    def describe(self, word: Bytes) -> "Description | None":
+        record: WordP = self.record(word)
         if not record:
             return None
         cost = (record.cost + self.unknown.share if record.backoff == RARE else record.share) * _STEP

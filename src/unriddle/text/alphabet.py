@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from unriddle.errors import InputError
 
@@ -11,7 +11,6 @@ APOSTROPHES = "'\u2019\u02bc\u2018`\u00b4"
 STOPS = ".?!\u2026"
 PAUSES = ',;:()[]"\u201c\u201d\u201e\u00ab\u00bb\u2013\u2014'
 
-_UNSPOKEN = PAUSES.replace("\u2013\u2014", "")  # all but the dashes, which part words
 # Letters that Unicode does not decompose.
 _LIGATURES = {"ß": "ss", "æ": "ae", "œ": "oe", "ø": "o", "ł": "l", "đ": "d", "ð": "d", "þ": "th", "\u0131": "i"}
 
@@ -106,13 +105,3 @@ class Alphabet:
     def clean(self, text: str) -> str:
         """Prose as small letters, single spaces, and periods that end a word."""
         return self._spaced(text).lstrip(". ")
-
-    def clean_around(self, pieces: Sequence[str]) -> list[str]:
-        """`clean` for the pieces of a text between its gaps: each keeps a blank that it has beside a gap."""
-        cleaned = []
-        for piece in pieces:
-            inner = piece.strip(_UNSPOKEN)
-            reduced, body = self.reduce(inner), self._spaced(inner)
-            lead = reduced.startswith(" ") and not body.startswith(".")
-            cleaned.append(" " * lead + body + " " * (reduced.endswith(" ") and bool(body)))
-        return [cleaned[0].lstrip(". "), *cleaned[1:-1], cleaned[-1].rstrip()]

@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from unriddle.errors import InputError
-from unriddle.lm.pack import Pack, open_pack
+from unriddle.lm.pack import TYPOGRAPHY, Pack, open_pack
 from unriddle.text.alphabet import Alphabet
 from unriddle.text.files import tidy
 from unriddle.text.orthography import WORD
-from unriddle.train import calibration, corpus, tables
+from unriddle.train import calibration, corpus, tables, typography
 from unriddle.train.staging import staging
 from unriddle.train.word_counts import WordCounts, count_words
 from unriddle.train.writer import PackWriter
@@ -128,7 +128,9 @@ def build(recipe: Recipe, out: Path, *, replace: bool, report: Report) -> list[s
             alphabet = Alphabet(letters) if letters else corpus.find_alphabet(recipe.corpus, recipe.keep_accents)
         held_out = list(islice(corpus.blocks(recipe.dev), DEV_BLOCKS))
         word_list = _word_list(recipe.word_list) if recipe.word_list else {}
-        counted = count_words(_sparing(corpus.blocks(recipe.corpus), held_out, report), alphabet, word_list)
+        printed: list[str] = []
+        blocks = typography.sampled(_sparing(corpus.blocks(recipe.corpus), held_out, report), printed)
+        counted = count_words(blocks, alphabet, word_list)
         if len(counted.stream) < FEWEST_WORDS:
             raise InputError(f"the corpus has fewer than {FEWEST_WORDS} words in the alphabet {alphabet.letters}")
         steps = iter(range(tables.STEPS))
@@ -145,6 +147,11 @@ def build(recipe: Recipe, out: Path, *, replace: bool, report: Report) -> list[s
         for name in list(parts):
             writer.add_table(name, parts.pop(name))
         del text
+        if base and TYPOGRAPHY in base.manifest["files"]:
+            writer.add_file(TYPOGRAPHY, bytes(base.file(TYPOGRAPHY)))
+        elif len(counted.stream) >= typography.FEWEST_WORDS:
+            report("counting: capitals and punctuation", 1)
+            writer.add_json(TYPOGRAPHY, typography.count(printed))
 
         spared = count_words(held_out, alphabet, {})
         tests = spared if len(spared.stream) > FEWEST_WORDS / 4 else None

@@ -12,11 +12,13 @@ from unriddle.decipher.hints import Hints
 from unriddle.decipher.nbest import Readings
 from unriddle.decipher.solving import Outcome, solve
 from unriddle.errors import InputError
-from unriddle.filling.fill import read_gaps
+from unriddle.filling.gaps import read_gaps
+from unriddle.filling.printing import Printing
 from unriddle.kernels.deadline import Deadline
 from unriddle.layouts import LAYOUTS
 from unriddle.lm.calibration import Calibration
 from unriddle.lm.pack import Pack
+from unriddle.lm.typography import PLAIN_FORMS
 from unriddle.neural.rescorers import own_rescorers
 from unriddle.options import Options
 from unriddle.parallel import parallel_map
@@ -163,10 +165,12 @@ def _ciphers(pack: Pack, source: Source, count: int, report: Report) -> None:
 
 
 def _gaps(pack: Pack, source: Source, count: int) -> None:
-    calls: list[tuple[CloseCall, int]] = [
-        (read_gaps(trial.text, pack, Deadline())[1][0], pack.alphabet.symbols.index(trial.truth[trial.text.index("_")]))
-        for trial in trials_of(source, [("fill", range(80, 240))], count)
-    ]
+    calls: list[tuple[CloseCall, int]] = []
+    for trial in trials_of(source, [("fill", range(80, 240)), ("fill-printed", range(80, 240))], count):
+        pieces = trial.text.split("_")
+        (gap, *_), (call, *_) = read_gaps(pieces, Printing("".join(pieces), pack), Deadline())
+        hidden = trial.truth[gap.offset].lower().translate(PLAIN_FORMS)
+        calls += [(call, option) for option, chars in enumerate(gap.chars) if hidden in chars]
     _fit_scale(pack, GAP_SCALE, calls)
     fit_rescorers(pack, _all_own(pack), calls)
 

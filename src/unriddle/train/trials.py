@@ -112,8 +112,8 @@ def _shuffled(source: Source, length: int) -> Trial:
     return Trial("unshuffle", shuffle(truth, source.rng, None), truth, units=words)
 
 
-def _gap(source: Source, length: int) -> Trial:
-    truth = source.passage(length, Course)
+def _gap(source: Source, length: int, *, layout: type[Layout]) -> Trial:
+    truth = " ".join(source.passage(length, layout).replace("_", " ").split())
     at = source.rng.randrange(len(truth) // 4, max(3 * len(truth) // 4, 1))
     return Trial("fill", f"{truth[:at]}_{truth[at + 1 :]}", truth, units=list)
 
@@ -127,5 +127,6 @@ CLEAN: dict[str, Maker] = {
     "tokens": partial(_simple, layout=Tokens),
     "homophonic": _homophonic,
     "unshuffle": _shuffled,
-    "fill": _gap,
+    "fill": partial(_gap, layout=Course),
+    "fill-printed": partial(_gap, layout=Words),
 }

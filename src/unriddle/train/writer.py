@@ -28,6 +28,9 @@ class PackWriter:
         np.save(data, np.ascontiguousarray(table), allow_pickle=False)
         self.add_file(f"{name}.npy", data.getvalue(), data.tell() - table.nbytes)
 
+    def add_json(self, name: str, data: Any) -> None:
+        self.add_file(name, json.dumps(data, separators=(",", ":"), sort_keys=True).encode())
+
     def add_network_of(self, pack: Pack, kind: str) -> None:
         """Take a network from another pack as it is."""
         self.manifest["networks"][kind] = pack.networks[kind]

@@ -42,9 +42,8 @@ def _rescore(text: Shuffled, passage: Passage) -> None:
         spellings = [ids for ids, _ in passage.options[at]]
         if any(map(text.pack.scorer.describe, spellings)):  # to the LSTM, all words that the lexicon lacks are alike
             costs = list(map(cost_of, passage.probabilities[at]))
-            rescore(
-                [WordCall(text.pack, whole, features, starts[at], spellings, costs)], [lstm], text.pack, text.deadline
-            )
+            run = range(starts[at], starts[at] + len(spellings[0]))
+            rescore([WordCall(text.pack, whole, features, run, spellings, costs)], [lstm], text.pack, text.deadline)
             passage.probabilities[at], passage.picks[at] = probabilities(costs), costs.index(min(costs))
             whole = whole[: starts[at]] + spellings[passage.picks[at]] + whole[starts[at] + len(spellings[0]) :]
 

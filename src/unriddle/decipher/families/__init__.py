@@ -1,6 +1,29 @@
 """The kinds of cipher. To add one, write a `Family` and list it here."""
 
-from unriddle.decipher.families.family import Family
-from unriddle.decipher.families.substitution import Substitution
+from enum import IntEnum
+from functools import cache
 
-FAMILIES: dict[str, Family] = {family.name: family for family in (Substitution(),)}
+from unriddle.decipher.families.family import Family
+
+
+class Need(IntEnum):
+    """When a family is called on. An ordinary cryptogram does not even import the later ones."""
+
+    ALWAYS = 0
+    FLAWED = 1  # the text is unlike print, or a part of the best reading is not language
+    UNREAD = 2  # the best reading is not clearly language at all
+
+
+@cache
+def families(need: Need) -> tuple[Family, ...]:
+    if need is Need.ALWAYS:
+        from unriddle.decipher.families.substitution import Substitution
+
+        return (Substitution(),)
+    if need is Need.FLAWED:
+        from unriddle.decipher.families.all_characters import AllCharacters
+        from unriddle.decipher.families.rekeying import Rekeying
+        from unriddle.decipher.families.rule_keys import RuleKeys
+
+        return RuleKeys(), Rekeying(), AllCharacters()
+    return ()

@@ -1,19 +1,15 @@
 """What a kind of cipher must be able to do."""
 
-import random
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 from unriddle.decipher.hypothesis import Hypothesis
+from unriddle.decipher.kind import Kind
 from unriddle.decipher.sample import Sample
 from unriddle.decipher.scheduler import Search
 from unriddle.errors import InputError
 from unriddle.kernels.deadline import Deadline
-from unriddle.layouts.layout import Layout
-from unriddle.lm.pack import Pack
 from unriddle.options import Options
-from unriddle.results import Step
-from unriddle.text.alphabet import Alphabet
 
 
 class Request(NamedTuple):
@@ -23,6 +19,10 @@ class Request(NamedTuple):
     deadline: Deadline
     cribs: Sequence[bytes] = ()  # as letter ids; every hypothesis must hold them
     guide: Hypothesis | None = None  # the best reading without the clues and cribs
+
+    def allows(self, *names: str) -> bool:
+        """Whether any of these kinds of step may be used."""
+        return (allowed := self.options.ciphers) is None or not allowed.isdisjoint(names)
 
 
 class CribMisfit(InputError):
@@ -48,25 +48,8 @@ class FamilySearch(Search[Hypothesis], Protocol):
         """
 
 
-class Family(Protocol):
-    name: str  # the "cipher" of its steps
+class Family(Kind, Protocol):
+    takes_hints: bool  # whether its searches honour a sample's pins and a request's cribs
 
-    def searches(self, sample: Sample, request: Request) -> Sequence[FamilySearch]:
-        """Making them must be cheap, as most are never run. They honour the sample's pins. Raises `CribMisfit`."""
-
-    def encipher(
-        self,
-        text: str,
-        alphabet: Alphabet,
-        layout: type[Layout],
-        rng: random.Random,
-        change: bool | int,
-        homophonic: bool,
-    ) -> str:
-        """A puzzle under a random key. A second key starts at `change` in the plain form; True means anywhere."""
-
-    def layout_of(self, step: Step, text: str, pack: Pack) -> Layout:
-        """A tidy text as one of its steps takes it."""
-
-    def replay(self, step: Step, text: str, pack: Pack) -> str:
-        """Undo one of its steps on a text, with no search."""
+    def searches(self, samples: Sequence[Sample], request: Request) -> Sequence[FamilySearch]:
+        """For one layer in its layouts. Making them must be cheap, as most are never run. Raises `CribMisfit`."""

@@ -1,6 +1,7 @@
 """Substitution: each symbol stands for one letter, under one key or two, with or without homophones."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.substitution.borrowing import BorrowingSearch
@@ -9,21 +10,31 @@ from unriddle.decipher.families.substitution.key import NAME, plain_of
 from unriddle.decipher.families.substitution.key_change import KeyChangeSearch
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.families.substitution.one_key import OneKeySearch
+from unriddle.decipher.kind import Recipe
 from unriddle.decipher.sample import Sample, worded
 from unriddle.errors import InputError
 from unriddle.kernels.cipher import UNMAPPED, Segment
-from unriddle.layouts import LAYOUTS
-from unriddle.layouts.layout import Layout
+from unriddle.layouts import LAYOUTS, layout_of
+from unriddle.layouts.characters import Characters
 from unriddle.lm.pack import Pack
 from unriddle.results import Step
 from unriddle.text.files import tidy
 
 
 class Substitution:
-    name = NAME
-    encipher = staticmethod(encipher)
+    names, takes_hints = (NAME,), True
 
-    def searches(self, sample: Sample, request: Request) -> list[FamilySearch]:
+    def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
+        keys = samples[0].layer.keys if request.allows(NAME) else "none"
+        if keys == "none" and not request.guide:
+            from unriddle.decipher.families.listing import PlainSearch
+
+            return [PlainSearch(samples[0], request)]
+        usable = [each for each in samples if not isinstance(each.layout, Characters) and request.allows(NAME)]
+        wanted = usable if keys == "any" or request.guide else []
+        return [search for sample in wanted for search in self._searches(sample, request)]
+
+    def _searches(self, sample: Sample, request: Request) -> list[FamilySearch]:
         changes, guide = request.options.breakpoint, request.guide
         # Hints never buy a change of key that the text does not show without them.
         if changes is None and guide and guide.margin > 0 and not guide.key.changes and not guide.unexplained:
@@ -44,11 +55,16 @@ class Substitution:
                 searches.append(BorrowingSearch(nbest))
         return searches
 
-    def layout_of(self, step: Step, text: str, pack: Pack) -> Layout:
-        return LAYOUTS[step["layout"]](text, pack.alphabet, False, step.get("variant", {}))
+    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
+        layout = recipe.layout or LAYOUTS["tokens" if recipe.homophonic else "words"]
+        return encipher(text, recipe.pack.alphabet, layout, recipe.rng, recipe.change, recipe.homophonic)
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
-        layout, symbols = self.layout_of(step, tidy(text), pack), pack.alphabet.symbols
+        layout, symbols = layout_of(step, tidy(text), pack.alphabet), pack.alphabet.symbols
+        if isinstance(layout, Characters):
+            if lacking := [name for name in layout.names if name not in step["keys"][0]]:
+                raise InputError(f"the key lacks the symbol {lacking[0]!r}")
+            return layout.typed(step["keys"][0])
         starts = [0, *(bisect_left(layout.offsets, len(tidy(text[:offset]))) for offset in step["breakpoints"])]
         keys = [
             bytes(symbols.index(key[name]) if name in key else UNMAPPED for name in layout.names)

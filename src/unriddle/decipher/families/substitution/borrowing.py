@@ -17,7 +17,13 @@ class BorrowingSearch:
     def optimistic_cost(self, leader: Hypothesis | None) -> float:
         """The leader's own, at this layout's price. Another variant of its layout may also mend its worst stretch."""
         sample = self.nbest.sample
-        if leader is None or leader.sample is sample or leader in self._tried or leader.margin < 0:
+        if (
+            leader is None
+            or leader.sample.layer != sample.layer
+            or leader.sample is sample
+            or leader in self._tried
+            or leader.margin < 0
+        ):
             return math.inf
         change = sample.cost - leader.sample.cost
         if type(sample.layout) is type(leader.sample.layout):

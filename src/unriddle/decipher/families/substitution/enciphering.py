@@ -10,10 +10,15 @@ from unriddle.text.alphabet import Alphabet, capital
 LETTERS_A_HOMOPHONE, FEWEST_EXTRA, MOST_HOMOPHONES = 8, 6, 90
 
 
+def mapped(text: str, symbols: str, key: str) -> str:
+    """The text with each of the symbols replaced by its character of the key. Capitals follow their small letters."""
+    pairs = dict(zip(symbols, key, strict=True))
+    return text.translate(str.maketrans({capital(a): capital(b) for a, b in pairs.items() if capital(a) != a} | pairs))
+
+
 def substituted(text: str, symbols: str, rng: random.Random) -> str:
-    """The text under a random key for these symbols. Capitals follow their small letters."""
-    key = dict(zip(symbols, rng.sample(symbols, len(symbols)), strict=True))
-    return text.translate(str.maketrans({capital(a): capital(b) for a, b in key.items() if capital(a) != a} | key))
+    """The text under a random key for these symbols."""
+    return mapped(text, symbols, "".join(rng.sample(symbols, len(symbols))))
 
 
 def _homophones(letters: str, rng: random.Random) -> list[int]:

@@ -40,6 +40,11 @@ class SubstitutionKey:
         self.sample, self.segments, self.cost = sample, segments, cost
         self.changes = tuple(start for start, _ in segments[1:])
 
+    @property
+    def is_rot13(self) -> bool:
+        ranks, span = self.sample.cipher.ranks, self.sample.cipher.span
+        return [key for _, key in self.segments] == [bytes((rank + span // 2) % span for rank in ranks)]
+
     def changes_in_whole(self) -> list[int]:
         whole = problem_for(self.sample.layout.cipher, self.sample.pack, Deadline())
         return [locate(whole, before.key, after.key) for before, after in pairwise(self.segments)]

@@ -73,6 +73,7 @@ class OneKeySearch:
             if (best := min(by_rule)).cost - best.text_cost < tuning.RULE_COST and self._convinces(best):
                 return True
         guide = leader or nbest.request.guide
+        guide = guide if guide and guide.sample.layer == nbest.sample.layer else None
         return bool(guide and not guide.key.changes and self._convinces(nbest.borrowed(guide)))
 
     def run(self, budget: int, leader: Hypothesis | None) -> Hypothesis | None:

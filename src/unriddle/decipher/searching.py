@@ -1,0 +1,129 @@
+"""Laying a layer out, and running the searches of every family that it calls for."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from unriddle import tuning
+from unriddle.decipher.families import Need, families
+from unriddle.decipher.families.family import FamilySearch, Request
+from unriddle.decipher.hypothesis import Hypothesis
+from unriddle.decipher.layer import Layer
+from unriddle.decipher.orderliness import is_disorderly, oddities
+from unriddle.decipher.sample import LONGEST_WHOLE, Sample
+from unriddle.decipher.scheduler import schedule
+from unriddle.layouts import parse
+from unriddle.layouts.layout import Layout, Unfit
+from unriddle.layouts.unspaced import Unspaced
+from unriddle.lm.pack import Pack
+
+EXCERPT, EXCERPTS = 2500, 5  # characters on which the layout of a long text is chosen, and how many such are compared
+
+
+def allowance(request: Request) -> float:
+    return tuning.DEEP_WORK if request.options.effort == "deep" else tuning.WORK
+
+
+def searches_for(samples: Sequence[Sample], need: Need, request: Request) -> list[FamilySearch]:
+    """Of the families that this need calls on, for the samples of one layer."""
+    called = (family for family in families(need) if family.takes_hints or not request.guide)
+    return [search for family in called for search in family.searches(samples, request)]
+
+
+def run(searches: Sequence[FamilySearch], unknown_cost: float, request: Request) -> list[FamilySearch]:
+    return schedule(lambda *_: searches, unknown_cost, allowance(request), request.deadline)
+
+
+def _typical_excerpt(text: str) -> str:
+    """Of some from all through a long text, the one with most letters, as its head may be a table or a title."""
+    starts = ((len(text) - EXCERPT) * number // (EXCERPTS - 1) for number in range(EXCERPTS))
+    excerpts = [re.sub(r"^\S{0,20}\s|\s\S{0,20}$", "", text[start : start + EXCERPT]) for start in starts]
+    letters = {excerpt: sum(map(str.isalpha, excerpt)) for excerpt in excerpts}
+    wordiest = max(excerpts, key=letters.__getitem__)
+    return wordiest if letters[wordiest] > EXCERPT / 4 else excerpts[EXCERPTS // 2]
+
+
+def samples_of(layer: Layer, kind: type[Layout] | None, pack: Pack, request: Request) -> tuple[list[Sample], float]:
+    """The samples to search, and the cost of "I don't know". A long text gets the layout that suits an excerpt."""
+    text, homophonic, kind = layer.text, request.options.homophonic, Unspaced if layer.unspaced else kind
+    if len(text) > LONGEST_WHOLE:
+        with suppress(Unfit):
+            parts, unknown_cost = samples_of(Layer(_typical_excerpt(text)), kind, pack, request)
+            found = run(searches_for(parts, Need.ALWAYS, request), unknown_cost, request) if len(parts) > 1 else []
+            read = [search.best.sample for search in found if search.best.margin > 0 and search.best.sample in parts]
+            for part in dict.fromkeys([*read, *sorted(parts, key=lambda each: each.unknown_cost)]):
+                with suppress(Unfit):
+                    wholes = [Sample(layout, pack, layer) for layout in part.layout.applied_to(text, homophonic)]
+                    if wholes:
+                        return wholes, min(each.unknown_cost for each in wholes) - (part.unknown_cost - unknown_cost)
+    samples = [Sample(layout, pack, layer) for layout in parse(text, pack.alphabet, kind, homophonic)]
+    if len(text) > LONGEST_WHOLE:
+        samples = samples[:1]
+    return samples, min(sample.unknown_cost for sample in samples)
+
+
+class Agenda:
+    """The searches for one text. Those of a greater need are made when a leader first shows that need."""
+
+    def __init__(self, layer: Layer, kind: type[Layout] | None, pack: Pack, request: Request) -> None:
+        """Raises `Unfit` if the text is no code, and fits no layout."""
+        self.root, self.kind, self.pack, self.request = layer, kind, pack, request
+        self._searches: dict[Need, list[FamilySearch]] = {}
+        # With a flag or under a code, a rule key or none is the likeliest; and a named cipher may be of any family.
+        odd = kind is None and (is_disorderly(layer.text) or "{" in layer.text)
+        self._first = Need.UNREAD if request.options.cipher else Need.FLAWED if odd else Need.ALWAYS
+        self._unwrapped = self._first > Need.ALWAYS
+        self.layers, costs, refusals = list[list[Sample]](), [], []
+        for each in self._unwrap() if self._unwrapped else [layer]:
+            try:
+                samples, cost = samples_of(each, kind, pack, request)
+            except Unfit as refusal:
+                refusals.append(refusal)
+            else:
+                self.layers.append(samples)
+                costs.append(cost)
+        if not costs:
+            raise refusals[0]
+        self.unknown_cost = min(costs)
+
+    def _unwrap(self) -> list[Layer]:
+        from unriddle.decipher.unwrapping import unwrap
+
+        return unwrap(self.root, self.pack, self.request)
+
+    def _later_layers(self, need: Need) -> Iterator[Layer]:
+        if need is Need.FLAWED and not self._unwrapped:
+            yield from (layer for layer in self._unwrap() if layer.steps)
+        if need is Need.UNREAD and self.kind is None:
+            from unriddle.decipher.unwrapping import turned_round
+
+            known = {samples[0].layer.text for samples in self.layers}
+            for layer in turned_round([samples[0].layer for samples in self.layers], self.pack, self.request):
+                yield from [layer] * (layer.text not in known)
+
+    def _made(self, need: Need) -> list[FamilySearch]:
+        if need not in self._searches:
+            made = [search for samples in self.layers for search in searches_for(samples, need, self.request)]
+            for layer in list(self._later_layers(need)):
+                with suppress(Unfit):
+                    self.layers.append(samples := samples_of(layer, self.kind, self.pack, self.request)[0])
+                    for each in (each for each in Need if each <= need):
+                        made += searches_for(samples, each, self.request)
+            self._searches[need] = made
+        return self._searches[need]
+
+    def _need(self, leader: Hypothesis) -> Need:
+        if not leader.reads or leader.cost > tuning.READ_RATIO * self.unknown_cost:
+            return Need.UNREAD
+        return Need.FLAWED if leader.unexplained or oddities(leader.sample.layout.text) else Need.ALWAYS
+
+    def in_play(self, leader: Hypothesis | None, leading: FamilySearch | None) -> list[FamilySearch]:
+        """Once a family that was called on for an unread text has read it, the others have nothing to add."""
+        need = self._first if leader is None else self._need(leader)
+        if leading and need < Need.UNREAD and leading in self._searches.get(Need.UNREAD, ()):
+            return [leading]
+        searches = [search for each in Need if each <= need for search in self._made(each)]
+        return searches + [leading] * (leading not in searches) if leading else searches
+
+    def run(self, work: float) -> list[FamilySearch]:
+        return schedule(self.in_play, self.unknown_cost, work, self.request.deadline)
