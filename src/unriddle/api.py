@@ -72,6 +72,7 @@ def decode(
     clues: Sequence[str] = (),
     cribs: Sequence[str] = (),
     cipher: str | Sequence[str] = (),
+    unreadable: str | None = None,
     **shared: Unpack[Shared],
 ) -> Decoded:
     """Read a cipher or a code. By default it finds out which it is, its layout, and whether its key changes.
@@ -80,7 +81,14 @@ def decode(
     'Hello, world!'
     """
     options = Options(
-        layout=layout, breakpoint=breakpoint, homophonic=homophonic, clues=clues, cribs=cribs, cipher=cipher, **shared
+        layout=layout,
+        breakpoint=breakpoint,
+        homophonic=homophonic,
+        clues=clues,
+        cribs=cribs,
+        cipher=cipher,
+        unreadable=unreadable,
+        **shared,
     )
     return run(_decode, text, options)
 
@@ -127,7 +135,13 @@ def encode(
     Options(layout=layout, homophonic=homophonic, seed=seed, model=model)
     if not isinstance(breakpoint, bool):
         check_whole("breakpoint", breakpoint, 0, MAX_CHARACTERS)
-    recipe = Recipe(open_pack(model), random.Random(seed), LAYOUTS.get(layout), breakpoint, homophonic)
+    recipe = Recipe(
+        open_pack(model),
+        random.Random(seed),
+        LAYOUTS.get(layout) or LAYOUTS["tokens" if homophonic else "words"],
+        breakpoint,
+        homophonic,
+    )
     names = cipher_names(cipher) or ["characters" if layout == "characters" else "substitution"]
     return encipher(names, tidy(text), recipe)
 

@@ -21,6 +21,7 @@ MAX_BEAM = 1000
 MAX_HINTS = 300
 MAX_CLUES, MAX_CRIBS = 5000, 500  # characters
 MAX_GAPS = 10_000
+MAX_PERIOD = 48
 MAX_CODES = 12  # one inside another
 DEFAULT_BEAM = 12
 
@@ -85,6 +86,7 @@ class Options:
     clues: Sequence[str] = ()
     cribs: Sequence[str] = ()
     cipher: str | Sequence[str] = ()
+    unreadable: str | None = None
     beam: int = DEFAULT_BEAM
     gap: str = "_"
 
@@ -96,7 +98,7 @@ class Options:
     @cached_property
     def ciphers(self) -> frozenset[str] | None:
         """The kinds of step that may be used; None for any."""
-        return frozenset(["substitution"] if self.is_substitution else cipher_names(self.cipher)) or None
+        return frozenset(["substitution", "damage"] if self.is_substitution else cipher_names(self.cipher)) or None
 
     def __post_init__(self) -> None:
         check_whole("top", self.top, 1, MAX_TOP)
@@ -118,7 +120,6 @@ class Options:
             if len(hints) > MAX_HINTS or sum(map(len, hints)) > longest:
                 raise InputError(f"too many {name}: the limit is {MAX_HINTS}, with {longest:,} characters in all")
         cipher_names(self.cipher)
-        if not isinstance(self.gap, str) or len(self.gap) != 1 or self.gap.isspace():
-            raise InputError(f"--gap takes one character that is not a blank, not {_brief(self.gap)}")
-        if self.homophonic and self.breakpoint:
-            raise InputError("--homophonic and --breakpoint cannot be combined")
+        for name, marker in (("gap", self.gap), ("unreadable", "?" if self.unreadable is None else self.unreadable)):
+            if not isinstance(marker, str) or len(marker) != 1 or marker.isspace():
+                raise InputError(f"--{name} takes one character that is not a blank, not {_brief(marker)}")

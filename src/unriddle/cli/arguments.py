@@ -95,6 +95,7 @@ def _decoding(parser: argparse.ArgumentParser) -> None:
         help="the key changes once, or never; by default it finds out",
     )
     add("--homophonic", action="store_true", help="several symbols may stand for one letter")
+    add("--unreadable", metavar="CHAR", help="this marks a symbol that could not be read; by default ? may")
     add("--clue", action="append", default=[], dest="clues", metavar="QZX=the", help="these symbols are these letters")
     add("--crib", action="append", default=[], dest="cribs", metavar="WORDS", help="these words occur somewhere")
 

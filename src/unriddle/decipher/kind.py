@@ -5,6 +5,7 @@ from random import Random
 from typing import NamedTuple, Protocol
 
 from unriddle.layouts.layout import Layout
+from unriddle.layouts.words import Words
 from unriddle.lm.pack import Pack
 from unriddle.results import Step
 
@@ -14,7 +15,7 @@ class Recipe(NamedTuple):
 
     pack: Pack
     rng: Random
-    layout: type[Layout] | None = None
+    layout: type[Layout] = Words
     change: bool | int = False  # where in the plain form a second key starts; True means anywhere
     homophonic: bool = False
 

@@ -46,12 +46,21 @@ def _contested_elsewhere(answer: Answer, ranked: Ranked) -> list[int]:
     return [at for text in texts for at, char in enumerate(text) if char != answer.written[at]]
 
 
+def _spoilt(answer: Answer) -> list[int]:
+    """The positions of words with a slip in them. Plain text that was left as it is may have any."""
+    if answer.written == answer.layout.text or answer.hypothesis.suspect()[0] < tuning.SWITCH_COST:
+        return []
+    from unriddle.decipher.slips import spoilt_words
+
+    return [answer.hypothesis.sample.position(at) for run in spoilt_words(answer.hypothesis) for at in run]
+
+
 def _doubtful(answer: Answer, ranked: Ranked, solved: float, confidence: float) -> tuple[int, ...]:
     unexplained = [at for run, _ in answer.unexplained for at in run]
     if solved < 0.5 and (answer.hypothesis.margin < tuning.CONVINCING_MARGIN or not (unexplained or answer.strays)):
         positions: Sequence[int] = range(len(answer.plain))  # nothing says which part, if any, is right
     else:
-        positions = unexplained + _contested(answer, ranked, confidence)
+        positions = unexplained + _contested(answer, ranked, confidence) + _spoilt(answer)
     layer, written = answer.layer, answer.written
     offsets = {*answer.places(positions), *answer.moved(list(layer.doubtful)), *_contested_elsewhere(answer, ranked)}
     offsets.update(at for run in answer.strays for at in run if not written[at].isspace())
@@ -68,7 +77,8 @@ def _unread_notes(answer: Answer) -> list[int]:
 def _substitution(answer: Answer, steps: Sequence[Step]) -> Step:
     """The step that the result's layout, keys and breakpoints describe. With none, the innermost text stands in."""
     if found := [step for step in steps if "keys" in step]:
-        return found[-1]
+        nulls = {null: "" for step in steps for null in step.get("nulls", ())}
+        return {**found[-1], "keys": [{**key, **nulls} for key in found[-1]["keys"]]}
     unchanged = {} if steps else answer.hypothesis.key.step()
     return {"layout": answer.layout.name, "keys": (), "breakpoints": (), **unchanged}
 

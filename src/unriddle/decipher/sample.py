@@ -28,7 +28,7 @@ SIGHTINGS, CONTEXT = 8, 40
 SPACING_CHUNK, SPACING_OVERLAP = 50_000, 100
 
 
-def _blocks(whole: Cipher, changes: Sequence[int], anchors: Sequence[range]) -> list[range]:
+def representative_runs(whole: Cipher, changes: Sequence[int], anchors: Sequence[range]) -> list[range]:
     """Runs from all through a long cipher, which show every symbol under each key, each change, and the anchors."""
     length = len(whole)
     spans = [(start, start + BLOCK) for start in ((length - BLOCK) * i // (BLOCKS - 1) for i in range(BLOCKS))]
@@ -77,7 +77,7 @@ class Sample:
         """Of a long text it shows the `anchors`, and the `changes` of key; both are positions in the whole."""
         self.layout, self.pack, self.layer, whole = layout, pack, layer, layout.cipher
         self.is_long = len(whole) > LONGEST_WHOLE
-        self.runs = _blocks(whole, changes, anchors) if self.is_long else [range(len(whole))]
+        self.runs = representative_runs(whole, changes, anchors) if self.is_long else [range(len(whole))]
         self.cipher = whole.excerpt(self.runs)
         repeats = mark_repeats(self.cipher.ids, self.cipher.features)
         self.cost = layer.cost + layout.cost + sum(map(pointer_cost, repeats))
@@ -118,6 +118,10 @@ class Sample:
     @cached_property
     def clear_profile(self) -> Profile | None:
         return clear_profile(self.cipher, self.pack)
+
+    def part_of(self, plain: bytes) -> bytes:
+        """What it shows of the plain ids of the whole."""
+        return b"".join([plain[run.start : run.stop] for run in self.runs])
 
     def position(self, at: int) -> int:
         """Where a position of the sample, or its end, is in the whole."""

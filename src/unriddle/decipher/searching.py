@@ -7,7 +7,7 @@ from contextlib import suppress
 from unriddle import tuning
 from unriddle.decipher.families import Need, families
 from unriddle.decipher.families.family import FamilySearch, Request
-from unriddle.decipher.hypothesis import Hypothesis
+from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.decipher.layer import Layer
 from unriddle.decipher.orderliness import is_disorderly, oddities
 from unriddle.decipher.sample import LONGEST_WHOLE, Sample
@@ -65,13 +65,16 @@ def samples_of(layer: Layer, kind: type[Layout] | None, pack: Pack, request: Req
 class Agenda:
     """The searches for one text. Those of a greater need are made when a leader first shows that need."""
 
-    def __init__(self, layer: Layer, kind: type[Layout] | None, pack: Pack, request: Request) -> None:
-        """Raises `Unfit` if the text is no code, and fits no layout."""
+    def __init__(
+        self, layer: Layer, kind: type[Layout] | None, pack: Pack, request: Request, most: Need = Need.UNREAD
+    ) -> None:
+        """No greater need than `most` is met. Raises `Unfit` if the text is no code, and fits no layout."""
         self.root, self.kind, self.pack, self.request = layer, kind, pack, request
         self._searches: dict[Need, list[FamilySearch]] = {}
         # With a flag or under a code, a rule key or none is the likeliest; and a named cipher may be of any family.
         odd = kind is None and (is_disorderly(layer.text) or "{" in layer.text)
-        self._first = Need.UNREAD if request.options.cipher else Need.FLAWED if odd else Need.ALWAYS
+        self._most = most
+        self._first = min(Need.UNREAD if request.options.cipher else Need.FLAWED if odd else Need.ALWAYS, most)
         self._unwrapped = self._first > Need.ALWAYS
         self.layers, costs, refusals = list[list[Sample]](), [], []
         for each in self._unwrap() if self._unwrapped else [layer]:
@@ -115,11 +118,17 @@ class Agenda:
     def _need(self, leader: Hypothesis) -> Need:
         if not leader.reads or leader.cost > tuning.READ_RATIO * self.unknown_cost:
             return Need.UNREAD
-        return Need.FLAWED if leader.unexplained or oddities(leader.sample.layout.text) else Need.ALWAYS
+        changing = leader.key.changes and not self.request.options.breakpoint
+        hard = leader.text_cost > tuning.HARD_PROSE * typical_cost(leader.sample.cipher, self.pack, leader.sample.fresh)
+        return (
+            Need.FLAWED
+            if leader.unexplained or changing or hard or oddities(leader.sample.layout.text)
+            else Need.ALWAYS
+        )
 
     def in_play(self, leader: Hypothesis | None, leading: FamilySearch | None) -> list[FamilySearch]:
         """Once a family that was called on for an unread text has read it, the others have nothing to add."""
-        need = self._first if leader is None else self._need(leader)
+        need = self._first if leader is None else min(self._need(leader), self._most)
         if leading and need < Need.UNREAD and leading in self._searches.get(Need.UNREAD, ()):
             return [leading]
         searches = [search for each in Need if each <= need for search in self._made(each)]

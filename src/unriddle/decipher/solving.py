@@ -8,7 +8,7 @@ from typing import NamedTuple
 from unriddle import tuning
 from unriddle.decipher.families import Need
 from unriddle.decipher.families.family import CribMisfit, FamilySearch, Request
-from unriddle.decipher.families.substitution.key import SubstitutionKey
+from unriddle.decipher.families.substitution.key import NAME, SubstitutionKey
 from unriddle.decipher.hints import Hints
 from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.layer import Layer
@@ -62,18 +62,26 @@ def _outcome(found: Sequence[FamilySearch], unknown_cost: float, request: Reques
 
 
 def _unhinted(agenda: Agenda, request: Request) -> Outcome:
-    if request.options.breakpoint and all(sample.cipher.homophonic for sample in _likely(agenda.layers[0], request)):
-        raise InputError("the text has more symbols than letters, and --breakpoint does not take homophones")
     found, unknown_cost = agenda.run(allowance(request)), agenda.unknown_cost
     if not found:
         raise InputError(f"the text cannot be read as {' or '.join(sorted(request.options.ciphers or ['a cipher']))}")
     best = found[0].best
-    if best.sample.is_long and best.key.changes:  # the sample shows neither the exact place nor all of each key
-        closer = best.sample.refocused(best.key.changes_in_whole())
-        unknown_cost += closer.unknown_cost - best.sample.unknown_cost
-        knowing = request._replace(options=replace(request.options, breakpoint=True))
-        found = run(searches_for([closer], Need.ALWAYS, knowing), unknown_cost, request)
+    if best.sample.is_long and type(best.key) is SubstitutionKey and request.options.breakpoint is not False:
+        from unriddle.decipher.long_texts import looked_at_closer
+
+        found, unknown_cost = looked_at_closer(found, unknown_cost, request)
     return _outcome(found, unknown_cost, request)
+
+
+def _with_holes_filled(layer: Layer, kind: type[Layout] | None, pack: Pack, request: Request) -> Layer:
+    """The text with a symbol for each one that the user has said is unreadable, from a reading without them."""
+    from unriddle.decipher.mending import mended
+
+    marker = request.options.unreadable or ""
+    options = replace(request.options, cipher=NAME, breakpoint=False, unreadable=None)
+    agenda = Agenda(Layer(layer.text.replace(marker, "")), kind, pack, request._replace(options=options), Need.ALWAYS)
+    holes = [at for at, char in enumerate(layer.text) if char == marker]
+    return mended(layer, holes, agenda.run(allowance(request))[0].best, request)
 
 
 def _constrained(samples: Sequence[Sample], hints: Hints) -> list[Sample]:
@@ -118,7 +126,10 @@ def _hinted(samples: Sequence[Sample], free: Outcome, hints: Hints, request: Req
 
 def solve(text: str, kind: type[Layout] | None, hints: Hints, pack: Pack, request: Request) -> Outcome:
     """Search a tidy text in one layout or in all. With hints it is first read without them, which tests them."""
-    agenda = Agenda(Layer(text), kind, pack, request)
+    layer = Layer(text)
+    if request.options.unreadable and request.options.unreadable in text:
+        layer = _with_holes_filled(layer, kind, pack, request)
+    agenda = Agenda(layer, kind, pack, request)
     if not hints:
         return _unhinted(agenda, request)
     likely, deadline = _likely([sample for samples in agenda.layers for sample in samples], request), request.deadline

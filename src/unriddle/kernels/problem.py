@@ -79,11 +79,19 @@ class Problem:
         worded: BytesP = plain + start
         length: cython.Py_ssize_t = stop - start
         if not self.spaced:
-            links, room = cython.cast(cython.p_int, scratch), scratch + 8 * self.length
+            links, room = cython.cast(cython.p_int, scratch), scratch + 8 * length
             length, worded = insert_spaces(self.scorer, worded, length, opening, cut_cost, links, room), room
         return read_words(
             self.scorer, worded, length, features, self.spaced, opening, cut_cost, cython.NULL, cython.NULL
         )
+
+    def piece_cost(self, plain: bytes, start: cython.int) -> float:
+        """`text_cost` for the plain ids of a run that starts at this position."""
+        self.scorer.check(plain)
+        if not 0 <= start <= start + len(plain) <= self.length or (not self.spaced and max(plain) >= self.base):
+            raise ValueError("the text does not fit the cipher")
+        scratch: u8[::1] = bytearray(SCRATCH * len(plain) + 1)
+        return self.text_cost(cython.cast(BytesP, plain) - start, start, start + len(plain), cython.address(scratch[0]))
 
     def key_cost(self, key: BytesP, counts: cython.p_const_int) -> cython.double:
         """What it takes to describe a key and, with homophones, each choice among symbols that have these counts."""

@@ -30,3 +30,11 @@ def parse(text: str, alphabet: Alphabet, kind: type[Layout] | None, homophonic: 
 def layout_of(step: Step, text: str, alphabet: Alphabet) -> Layout:
     """A tidy text as a step takes it."""
     return LAYOUTS[step["layout"]](text, alphabet, False, step.get("variant", {}))
+
+
+def lettered_layout(step: Step, text: str, alphabet: Alphabet) -> Layout:
+    """The same for a step that works on the letters' places in the alphabet."""
+    layout = layout_of(step, text, alphabet)
+    if not layout.cipher.ranks:
+        raise Unfit(f"the text has symbols that are not letters of the alphabet, which {step['cipher']} needs")
+    return layout

@@ -89,6 +89,11 @@ class Layout(ABC):
         numbered = bool(self.cipher.ranks) or set(self.names) <= set(self.alphabet.symbols)
         return self.prior_cost + self.print_cost() + (0 if numbered else inventory_cost(self.names))
 
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What a step must hold for the text to be laid out in this way again."""
+        return {"layout": self.name, **({"variant": dict(self.variant)} if self.variant else {})}
+
     @cached_property
     def digits(self) -> str:
         """Those of the text's opening that are no symbols, and so stay in the answer."""

@@ -2,9 +2,10 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
-from unriddle.kernels.transcription import overwrite
+from unriddle.errors import InputError
+from unriddle.kernels.transcription import overwrite, transcribe
 from unriddle.layouts.layout import Layout
 from unriddle.text.alphabet import Alphabet, capital, is_alphabetic, small
 from unriddle.text.flags import STAND_INS
@@ -46,3 +47,17 @@ def in_place(layout: Layout, plain: bytes, *, cased: bool = True) -> str:
     symbols = layout.alphabet.symbols
     capitals = "".join(map(capital, symbols)) if cased else symbols
     return overwrite(layout.text, layout.cipher.ids, layout.offsets, plain, symbols, capitals)
+
+
+def transformed(text: str, change: Callable[[bytes], bytes], kind: type[Layout], alphabet: Alphabet) -> str:
+    """A puzzle in which the ids of a text's letters have been changed all together, and all else stays in place."""
+    plain = kind.plain_form(text, alphabet)
+    ids, offsets = transcribe(
+        plain, {form: at for at, each in enumerate(alphabet.letters) for form in (capital(each), each)}
+    )
+    if not ids:
+        raise InputError("the text has no letters to encipher")
+    capitals = "".join(map(capital, alphabet.letters))
+    return kind.typeset(
+        overwrite(plain, ids, offsets, change(bytes(ids.tolist())), alphabet.letters, capitals), alphabet
+    )

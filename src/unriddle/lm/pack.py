@@ -4,6 +4,7 @@ import json
 import math
 import mmap
 import os
+from array import array
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property, lru_cache
@@ -109,6 +110,12 @@ class Pack:
         with owner.reading():
             table = json.loads(bytes(owner.file(TYPOGRAPHY)), parse_float=_finite, parse_constant=_finite)
             return Typography(table if owner is self else table | {"affinities": {}}, self.scorer, self.alphabet)
+
+    @cached_property
+    def letter_costs(self) -> "array[float]":
+        """What each letter costs out of context, in a text without spaces."""
+        costs = self.unigram_costs[: self.alphabet.space]
+        return array("f", [cost + math.log(sum(math.exp(-each) for each in costs)) for cost in costs])
 
     @cached_property
     def unigram_costs(self) -> list[float]:

@@ -22,8 +22,13 @@ def families(need: Need) -> tuple[Family, ...]:
         return (Substitution(),)
     if need is Need.FLAWED:
         from unriddle.decipher.families.all_characters import AllCharacters
+        from unriddle.decipher.families.damage import Damage
+        from unriddle.decipher.families.patchwork import Patchwork
         from unriddle.decipher.families.rekeying import Rekeying
         from unriddle.decipher.families.rule_keys import RuleKeys
 
-        return RuleKeys(), Rekeying(), AllCharacters()
-    return ()
+        return RuleKeys(), Rekeying(), AllCharacters(), Patchwork(), Damage()
+    from unriddle.decipher.families.periodic import Periodic
+    from unriddle.decipher.families.quagmire import Quagmire
+
+    return Periodic(), Quagmire()

@@ -15,7 +15,6 @@ from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.decipher.kind import Recipe
 from unriddle.decipher.sample import Sample
 from unriddle.kernels.cipher import Segment
-from unriddle.layouts.words import Words
 
 
 def _rules(name: str, size: int) -> Iterator[tuple[int, int]]:
@@ -77,7 +76,7 @@ class RuleKeys:
         return [RuleKeySearch(sample, request) for sample in samples if sample.cipher.ranks]
 
     def encipher(self, name: str, text: str, recipe: Recipe) -> str:
-        alphabet, layout = recipe.pack.alphabet, recipe.layout or Words
+        alphabet, layout = recipe.pack.alphabet, recipe.layout
         letters, (step, shift) = alphabet.letters, recipe.rng.choice([*_rules(name, alphabet.space)])
         key = "".join(letters[(rank * step + shift) % len(letters)] for rank in range(len(letters)))
         return layout.typeset(mapped(layout.plain_form(text, alphabet), letters, key), alphabet)

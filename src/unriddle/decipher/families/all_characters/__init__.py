@@ -53,8 +53,7 @@ class AllCharactersSearch(ListingSearch):
         assert isinstance(layout, Characters) and isinstance(letters.key, SubstitutionKey)
         setting = typeset(self.sample, letters.key.segments[0].key, self.deadline)
         key = dict(zip(layout.names, setting.chars, strict=True))
-        variant = {"variant": dict(layout.variant)} if layout.variant else {}
-        step = {"cipher": NAME, "layout": layout.name, **variant, "keys": [key], "breakpoints": []}
+        step = {"cipher": NAME, **layout.settings, "keys": [key], "breakpoints": []}
         inner = layer.undone(step, layout.typed(key), layout.cost, setting.cost, keys="none")
         doubtful = tuple(at for at, symbol in enumerate(layout.cipher.ids) if symbol in setting.doubtful)
         return as_it_stands(replace(inner, doubtful=doubtful, chance=layer.chance * setting.chance), self.pack)

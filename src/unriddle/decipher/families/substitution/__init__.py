@@ -14,7 +14,7 @@ from unriddle.decipher.kind import Recipe
 from unriddle.decipher.sample import Sample, worded
 from unriddle.errors import InputError
 from unriddle.kernels.cipher import UNMAPPED, Segment
-from unriddle.layouts import LAYOUTS, layout_of
+from unriddle.layouts import layout_of
 from unriddle.layouts.characters import Characters
 from unriddle.lm.pack import Pack
 from unriddle.results import Step
@@ -47,17 +47,15 @@ class Substitution:
         searches: list[FamilySearch] = []
         for variant in variants:
             nbest = NBest(variant, request)
-            if not changes:
+            if not changes or sample.cipher.homophonic:  # whose changes are for the patchwork to find
                 searches.append(OneKeySearch(nbest))
             if changes is not False and not sample.cipher.homophonic:
                 searches.append(KeyChangeSearch(nbest))
-            if not (changes and sample.cipher.homophonic):
-                searches.append(BorrowingSearch(nbest))
+            searches.append(BorrowingSearch(nbest))
         return searches
 
     def encipher(self, name: str, text: str, recipe: Recipe) -> str:
-        layout = recipe.layout or LAYOUTS["tokens" if recipe.homophonic else "words"]
-        return encipher(text, recipe.pack.alphabet, layout, recipe.rng, recipe.change, recipe.homophonic)
+        return encipher(text, recipe.pack.alphabet, recipe.layout, recipe.rng, recipe.change, recipe.homophonic)
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
         layout, symbols = layout_of(step, tidy(text), pack.alphabet), pack.alphabet.symbols

@@ -51,6 +51,6 @@ class BorrowingSearch:
             nbest.add([borrowed])
             if nbest.sample.cost + borrowed.cost < leader.literal_cost + tuning.CLIMB_MARGIN:
                 nbest.climb(borrowed)
-                if leader.key.changes or nbest.request.options.breakpoint:
+                if (leader.key.changes or nbest.request.options.breakpoint) and not nbest.cipher.homophonic:
                     KeyChangeSearch(nbest).refine(tuning.CHANGE_WIDTH)
         return self.best if nbest.best else None

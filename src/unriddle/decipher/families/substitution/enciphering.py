@@ -26,7 +26,7 @@ def _homophones(letters: str, rng: random.Random) -> list[int]:
     counts = Counter(letters)
     shares = Counter(counts.keys())
     wanted = min(max(len(letters) // LETTERS_A_HOMOPHONE, len(counts) + FEWEST_EXTRA), MOST_HOMOPHONES)
-    for _ in range(wanted - len(counts)):
+    for _ in range(wanted - len(counts) if counts else 0):
         shares[max(counts, key=lambda letter: counts[letter] / shares[letter])] += 1
     numbers = rng.sample(range(shares.total()), shares.total())
     owned = {letter: [numbers.pop() for _ in range(share)] for letter, share in shares.items()}
@@ -39,12 +39,12 @@ def encipher(
     plain = layout.plain_form(text, alphabet)
     if not alphabet.reduce(plain).strip(" ."):
         raise InputError("the text has no letters to encipher")
-    if homophonic:
-        if change is not False:
-            raise InputError("--homophonic and --breakpoint cannot be combined")
-        return layout.typeset_homophones(_homophones(plain, rng))
     at = rng.randint(0, len(plain)) if change is True else int(change)
     if at > len(plain):
         raise InputError(f"the breakpoint {at} is past the end of the {len(plain)} symbols")
+    if homophonic:
+        return layout.typeset_homophones(
+            [number for side in (plain[:at], plain[at:]) for number in _homophones(side, rng)]
+        )
     symbols = layout.enciphered_symbols(alphabet)
     return layout.typeset("".join(substituted(side, symbols, rng) for side in (plain[:at], plain[at:])), alphabet)

@@ -1,6 +1,7 @@
 """A substitution's keys, found on a sample and carried back to the whole text."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -35,6 +36,12 @@ def _completed(key: bytes, cipher: Cipher, run: range) -> bytes:
     )
 
 
+def _all_completed(segments: Sequence[Segment], sample: Sample) -> Segments:
+    cipher = sample.layout.cipher
+    runs = zip(segments, cipher.runs(tuple(segments)), strict=True)
+    return tuple(Segment(start, _completed(key, cipher, run)) for (start, key), run in runs)
+
+
 class SubstitutionKey:
     def __init__(self, sample: Sample, segments: Segments, cost: float) -> None:
         self.sample, self.segments, self.cost = sample, segments, cost
@@ -51,10 +58,7 @@ class SubstitutionKey:
 
     @cached_property
     def _whole(self) -> Segments:
-        cipher = self.sample.layout.cipher
-        moved = tuple(Segment(self.sample.position(start), key) for start, key in self.segments)
-        runs = zip(moved, cipher.runs(moved), strict=True)
-        return tuple(Segment(start, _completed(key, cipher, run)) for (start, key), run in runs)
+        return _all_completed([Segment(self.sample.position(start), key) for start, key in self.segments], self.sample)
 
     def undo(self) -> bytes:
         return plain_of(self.sample.layout.cipher, self._whole)
@@ -74,11 +78,22 @@ class SubstitutionKey:
             start + bisect_left(range(start, min(start + 2, len(ids))), True, key=lambda at: ids[at] >= 0)
             for start in starts[1:]
         ]
-        variant = {"variant": dict(layout.variant)} if layout.variant else {}
         return {
             "cipher": NAME,
-            "layout": layout.name,
-            **variant,
+            **layout.settings,
             "keys": keys,
             "breakpoints": [layout.offsets[at] for at in firsts],
         }
+
+
+class WholeKey(SubstitutionKey):
+    """Keys that were laid on the whole text, and not on the sample."""
+
+    def __init__(self, sample: Sample, segments: Segments, cost: float) -> None:
+        offsets = sample.layout.offsets
+        shown = {start and sample.position_of(offsets[start]): key for start, key in segments}
+        super().__init__(sample, tuple(Segment(*each) for each in shown.items() if each[0] < len(sample.cipher)), cost)
+        self._whole = _all_completed(segments, sample)
+
+    def changes_in_whole(self) -> list[int]:
+        return [start for start, _ in self._whole[1:]]

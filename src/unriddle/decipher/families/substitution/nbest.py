@@ -60,10 +60,22 @@ class KeyList:
         features[:-1] = turned[len(ids) - start : -1] + turned[: len(ids) - start]
         return KeyList(replace(self.cipher, features=features), self.pack, self.request)
 
+    def _change_price(self, result: Scored) -> float:
+        """Unasked, a second key that only exchanges two letters of the first is cheap to describe."""
+        (_, first), (_, second) = result.segments
+        differing = [(a, b) for a, b in zip(first, second, strict=True) if a != b and UNMAPPED not in (a, b)]
+        if (
+            self.request.options.breakpoint
+            or not differing
+            or len({*differing[0], *differing[-1]}) > 2
+            or differing[2:]
+        ):
+            return self.change_cost
+        return self.change_cost + min(tuning.EXCHANGE_COST - (result.cost - result.text_cost) / 2, 0)
+
     def _priced(self, results: list[Scored]) -> list[Scored]:
         return [
-            each._replace(cost=each.cost + self.change_cost * (len(each.segments) - 1)) if each.segments[1:] else each
-            for each in results
+            each._replace(cost=each.cost + self._change_price(each)) if each.segments[1:] else each for each in results
         ]
 
     def scored(self, candidates: list[Segments], *, bold: bool = False) -> list[Scored]:
@@ -92,6 +104,27 @@ class KeyList:
 
     def votes_for(self, result: Scored) -> int:
         return self.votes[tuple(key for _, key in result.segments)]
+
+    def recheck(self, best: Scored) -> None:
+        """Read the rare symbols of the best keys afresh and together, since swaps change only two at a time."""
+        length, runs = len(self.cipher), list(self.cipher.runs(best.segments))
+        counts = [self.problem.counts(run) for run in runs]
+        width = tuning.RECHECK_WIDTH * min(max(400 // length, 1), 4)
+        change = range(runs[0].stop, runs[0].stop + 1)
+        partial = (
+            tuple(
+                bytes(UNMAPPED if count <= rare else plain for plain, count in zip(key, own, strict=True))
+                for (_, key), own in zip(best.segments, counts, strict=True)
+            )
+            for rare in tuning.RARE_COUNTS
+        )
+        for before, after, *_ in ((*keys, self.cipher.empty_key) for keys in dict.fromkeys(partial)):
+            self.add(
+                self.scored(beam_search(self.problem, before, change, after, range(length), width, kept_keys(length)))
+            )
+        assert self.best
+        top = self.climb(self.best)
+        self.vote(top, self.votes_for(best) - self.votes_for(top))
 
     def cost_ratio(self, result: Scored) -> float:
         """How many times the cost of ordinary text a reading has."""
@@ -128,7 +161,7 @@ class NBest(KeyList):
         if not (leader and isinstance(leader.key, SubstitutionKey)) or leader.sample is self.sample:
             return None
         cipher, segments = self.cipher, []
-        if cipher.homophonic and leader.key.changes:
+        if len(leader.key.changes) > (not cipher.homophonic):
             return None
         for start, key in leader.key.segments:
             known = dict(zip(leader.sample.layout.names, key, strict=True))
@@ -143,27 +176,6 @@ class NBest(KeyList):
     def borrowed(self, leader: Hypothesis | None) -> Scored | None:
         segments = self.lent(leader)
         return min(self.scored([segments]), default=None) if segments else None
-
-    def _recheck(self, best: Scored) -> None:
-        """Read the rare symbols of the best keys afresh and together, since swaps change only two at a time."""
-        length, runs = len(self.cipher), list(self.cipher.runs(best.segments))
-        counts = [self.problem.counts(run) for run in runs]
-        width = tuning.RECHECK_WIDTH * min(max(400 // length, 1), 4)
-        change = range(runs[0].stop, runs[0].stop + 1)
-        partial = (
-            tuple(
-                bytes(UNMAPPED if count <= rare else plain for plain, count in zip(key, own, strict=True))
-                for (_, key), own in zip(best.segments, counts, strict=True)
-            )
-            for rare in tuning.RARE_COUNTS
-        )
-        for before, after, *_ in ((*keys, self.cipher.empty_key) for keys in dict.fromkeys(partial)):
-            self.add(
-                self.scored(beam_search(self.problem, before, change, after, range(length), width, kept_keys(length)))
-            )
-        assert self.best
-        top = self.climb(self.best)
-        self.vote(top, self.votes_for(best) - self.votes_for(top))
 
     def _distinct(self, count: int) -> list[Hypothesis]:
         """The best plaintexts. Each costs what all the keys that give it do together."""
@@ -184,7 +196,7 @@ class NBest(KeyList):
         assert self.best
         promising = self.cost_ratio(self.best) < tuning.HOPELESS_RATIO and not self.deadline.expired
         if promising and not (self.cipher.homophonic or proposals):
-            self._recheck(self.best)
+            self.recheck(self.best)
         if promising and proposals:
             from unriddle.decipher.families.substitution.proposals import add_proposals
 

@@ -46,20 +46,34 @@ def _word_lengths(cipher: Cipher, key: bytes, pack: Pack) -> float:
     return surprise(list(lengths.values()), costs)
 
 
+def _fresh(cipher: Cipher) -> Cipher:
+    if max(cipher.features) < REPEATED:  # it is the highest bit
+        return cipher
+    return replace(cipher, ids=array("i", compress(cipher.ids, [not each & REPEATED for each in cipher.features])))
+
+
+def lengths_implausibility(cipher: Cipher, pack: Pack) -> float:
+    """Nats to add to an optimistic cost for the lengths of the words, if the cipher shows any."""
+    cipher, space = _fresh(cipher), pack.alphabet.space
+    if not cipher.spaced or (cipher.homophonic and cipher.span > space):
+        return 0.0
+    counts = symbol_counts(cipher.ids, cipher.symbols)
+    commonest = sorted(range(cipher.symbols), key=counts.__getitem__)[-3:] if cipher.span > space else [-1]
+    keys = (bytes(space * (symbol == chosen) for symbol in range(cipher.symbols)) for chosen in commonest)
+    return tuning.LENGTHS_WEIGHT * min(_word_lengths(cipher, key, pack) for key in keys)
+
+
+def counts_implausibility(cipher: Cipher, pack: Pack) -> float:
+    """The same for the symbols' counts, if each letter has one symbol."""
+    if cipher.homophonic:
+        return 0.0
+    counts = sorted(symbol_counts(_fresh(cipher).ids, cipher.symbols), reverse=True)
+    shares = sorted(probabilities(pack.unigram_costs[: cipher.span]), reverse=True)
+    return tuning.COUNTS_WEIGHT * surprise(counts, [-math.log(share) for share in shares])
+
+
 def implausibility(cipher: Cipher, pack: Pack) -> float:
-    """Nats to add to the optimistic cost of one key, from the symbols' counts and the words' lengths."""
-    fresh = [not features & REPEATED for features in cipher.features]
-    if not all(fresh):
-        cipher = replace(cipher, ids=array("i", compress(cipher.ids, fresh)))
-    counts, space, total = symbol_counts(cipher.ids, cipher.symbols), pack.alphabet.space, 0.0
-    if not cipher.homophonic:
-        shares = sorted(probabilities(pack.unigram_costs[: cipher.span]), reverse=True)
-        total = tuning.COUNTS_WEIGHT * surprise(sorted(counts, reverse=True), [-math.log(share) for share in shares])
-    if cipher.spaced and not (cipher.homophonic and cipher.span > space):
-        commonest = sorted(range(cipher.symbols), key=counts.__getitem__)[-3:] if cipher.span > space else [-1]
-        keys = (bytes(space * (symbol == chosen) for symbol in range(cipher.symbols)) for chosen in commonest)
-        total += tuning.LENGTHS_WEIGHT * min(_word_lengths(cipher, key, pack) for key in keys)
-    return total
+    return counts_implausibility(cipher, pack) + lengths_implausibility(cipher, pack)
 
 
 def random_key_cost(cipher: Cipher, length: int) -> float:

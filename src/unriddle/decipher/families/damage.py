@@ -1,0 +1,73 @@
+"""Damaged transcripts: symbols that could not be read, and nulls. The step mends the cipher for the key under it."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from unriddle import tuning
+from unriddle.decipher.families.family import FamilySearch, Request
+from unriddle.decipher.families.listing import ListingSearch
+from unriddle.decipher.families.substitution.key import SubstitutionKey
+from unriddle.decipher.hypothesis import Hypothesis, typical_rate
+from unriddle.decipher.kind import Recipe
+from unriddle.decipher.mending import DAMAGE, QUESTION_MARK, filled, holes_in, mended, solved_again, without_nulls
+from unriddle.decipher.sample import Sample
+from unriddle.lm.pack import Pack
+from unriddle.results import Step
+
+HOLE_SHARE, NULL_SHARE = 0.04, 0.05  # of the symbols of a puzzle that is made
+
+
+class DamageSearch(ListingSearch):
+    """It starts from a leader that is partly right, as a few bad symbols do not hide the key."""
+
+    label, work_a_symbol = "nulls and unreadable symbols", 4000.0
+
+    def promise(self) -> float:
+        return math.inf
+
+    def optimistic_cost(self, leader: Hypothesis | None) -> float:
+        if self._settled or leader is None or leader.sample is not self.sample:
+            return math.inf
+        if not isinstance(leader.key, SubstitutionKey) or leader.margin < -tuning.HOPELESS_SHORTFALL:
+            return math.inf
+        ordinary = typical_rate(self.sample.cipher, self.pack) * self.sample.fresh
+        return leader.literal_cost - max(leader.text_cost - ordinary, tuning.SLIP_COST * len(self._holes))
+
+    @cached_property
+    def _holes(self) -> list[int]:
+        return holes_in(self.sample.layout) if QUESTION_MARK in self.sample.layout.text else []
+
+    def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
+        assert leader
+        layer = mended(self.sample.layer, self._holes, leader, self.request)
+        if layer is self.sample.layer:
+            return []
+        return solved_again(layer, leader, self.request).hypotheses(self.request.options.top)
+
+
+class Damage:
+    names, takes_hints = (DAMAGE,), False
+
+    def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
+        layer = samples[0].layer
+        wanted = (
+            request.allows(DAMAGE) and layer.keys == "any" and all(step["cipher"] != DAMAGE for step in layer.steps)
+        )
+        return [DamageSearch(sample, request) for sample in samples] if wanted else []
+
+    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
+        """Some letters or numbers become unreadable, and a cipher of numbers gets nulls as well."""
+        rng, numbered = recipe.rng, not any(map(str.isalpha, text))
+        unused = max(map(int, re.findall(r"\b[0-9]{1,6}\b", text)), default=0) + 1
+
+        def damaged(symbol: re.Match[str]) -> str:
+            null = f" {unused + rng.randrange(2)}" * (numbered and rng.random() < NULL_SHARE)
+            return (QUESTION_MARK if rng.random() < HOLE_SHARE else symbol[0]) + null
+
+        return re.sub(r"\d+" if numbered else r"[^\W\d_]", damaged, text)
+
+    def replay(self, step: Step, text: str, pack: Pack) -> str:
+        holes, symbols = zip(*step["restored"], strict=True) if step["restored"] else ((), ())
+        return without_nulls(filled(text, holes, symbols), step["nulls"], step["tokens"])

@@ -1,0 +1,247 @@
+"""Quagmire I to IV: a periodic key that slides a keyed alphabet against a straight one, itself, or another."""
+
+import heapq
+import math
+from array import array
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, cycle
+from typing import NamedTuple
+
+from unriddle import tuning
+from unriddle.decipher.families.family import FamilySearch, Request
+from unriddle.decipher.families.listing import ListingSearch
+from unriddle.decipher.families.periodic.key import key_letters
+from unriddle.decipher.families.substitution.plausibility import lengths_implausibility
+from unriddle.decipher.hypothesis import Hypothesis, typical_cost
+from unriddle.decipher.keywords import invented_keyword, keyed_alphabet, keyword_cost, word_lists
+from unriddle.decipher.kind import Recipe
+from unriddle.decipher.periods import likely_periods
+from unriddle.decipher.sample import Sample, worded
+from unriddle.kernels.dense import DenseTable
+from unriddle.kernels.periodic import Columns
+from unriddle.kernels.quagmire import MIXED, MOST_COLUMNS, SAME, STRAIGHT, Slides, similar_keywords
+from unriddle.kernels.transcription import decipher
+from unriddle.layouts import lettered_layout
+from unriddle.layouts.layout import Layout
+from unriddle.layouts.letters import transformed
+from unriddle.lm.pack import Pack
+from unriddle.parallel import parallel_map
+from unriddle.results import Step
+
+NAMES = ("quagmire-1", "quagmire-2", "quagmire-3", "quagmire-4")
+KINDS = dict(zip(NAMES, (MIXED, STRAIGHT, SAME, MIXED), strict=True))
+OPENING, FEWEST_LETTERS = 1000, 80
+KEYWORD_LENGTHS = range(3, 15)
+TRIED, STEPS = 8, 6000  # cipher alphabets of each type for a budget of 1, and the steps of annealing for each
+MOVED, MOVING_STEPS = 2, 60_000  # of those, the best are annealed with the cipher alphabet moving too
+HEAT, MOVING_HEAT = 0.035, 0.022  # the first temperature, for each letter of the text
+SIMILAR = 12  # keywords that are tried in place of an alphabet that annealing has found
+QUAGMIRE_COST, TYPICAL_KEY_COST = 8.0, 45.0
+
+
+class Alphabets(NamedTuple):
+    """As in `kernels.quagmire`."""
+
+    plain: bytes
+    cipher: bytes
+    shifts: bytes
+
+    def undo(self, layout: Layout) -> bytes:
+        size = len(self.plain)
+        table = bytes(
+            self.plain[(self.cipher.index(rank) - shift) % size] for shift in range(size) for rank in range(size)
+        )
+        return bytes(Columns(layout.cipher, None, table, len(self.shifts), False).deciphered(self.shifts))
+
+
+class Find(NamedTuple):
+    cost: float  # in the dense table
+    name: str
+    keys: Alphabets
+    words: tuple[bytes, bytes] = (b"", b"")  # that made the plain alphabet and the cipher alphabet, if any did
+
+
+class QuagmireKey:
+    changes = ()
+
+    def __init__(self, sample: Sample, find: Find) -> None:
+        pack, size, (_, cipher, shifts) = sample.pack, sample.cipher.span, find.keys
+        keyed = {NAMES[0]: find.words[:1], NAMES[3]: find.words}.get(find.name, find.words[1:])
+        self.cost = QUAGMIRE_COST + sum(keyword_cost(word, pack) if word else math.lgamma(size) for word in keyed)
+        # The key is written under some letter of the plain alphabet, and is a word if that is the right one.
+        indicators = [bytes(cipher[(shift + turn) % size] for shift in shifts) for turn in range(size)]
+        costs = [keyword_cost(each, pack) + math.log(size) * bool(turn) for turn, each in enumerate(indicators)]
+        self.turn = costs.index(min(costs)) if min(costs) < len(shifts) * math.log(size) else 0
+        self.cost += min(*costs, (len(shifts) + 1) * math.log(size))
+        self.sample, self.find, self.indicator, self.keywords = sample, find, indicators[self.turn], keyed
+
+    def changes_in_whole(self) -> list[int]:
+        return []
+
+    def undo(self) -> bytes:
+        return self.find.keys.undo(self.sample.layout)
+
+    def step(self) -> Step:
+        plain, cipher, _ = self.find.keys
+        spelt = [
+            self.sample.pack.alphabet.spell(ids).upper() for ids in (self.indicator, plain, cipher, *self.keywords)
+        ]
+        return {
+            "cipher": self.find.name,
+            "key": spelt[0],
+            "under": spelt[1][self.turn],
+            "plain_alphabet": spelt[1],
+            "cipher_alphabet": spelt[2],
+            **({"keyword": " ".join(filter(None, spelt[3:]))} if any(spelt[3:]) else {}),
+            **self.sample.layout.settings,
+        }
+
+
+class QuagmireSearch(ListingSearch):
+    label, rounds = "a Quagmire's alphabets", 2
+
+    @cached_property
+    def _letters(self) -> bytes:
+        cipher = self.sample.layout.cipher
+        return bytes(
+            decipher(array("i", [each for each in cipher.ids[: 2 * OPENING] if each >= 0][:OPENING]), cipher.ranks)
+        )
+
+    @cached_property
+    def _periods(self) -> list[int]:
+        return likely_periods(self._letters, MOST_COLUMNS, self.pack) if len(self._letters) >= FEWEST_LETTERS else []
+
+    def promise(self) -> float:
+        sample = self.sample
+        ordinary = typical_cost(sample.cipher, self.pack, sample.fresh) + TYPICAL_KEY_COST
+        return sample.cost + ordinary + lengths_implausibility(sample.cipher, self.pack) if self._periods else math.inf
+
+    def work(self, budget: int) -> float:
+        return 1e7 * budget**2
+
+    def _slides(self, period: int) -> Slides:
+        return Slides(self._letters, period, list(self.pack.letter_costs), DenseTable(self.pack.grid(False)))
+
+    def _annealed(self, find: Find, steps: int, *, moving: bool = False, seed: int = 0) -> Find:
+        heat = (MOVING_HEAT if moving else HEAT) * len(self._letters) * (steps > 0)
+        seed = (self.request.options.seed * 1009 + seed + self._runs) % 2**64
+        slides = self._slides(len(find.keys.shifts))
+        cost, keys = slides.anneal(find.keys, KINDS[find.name], moving, seed, abs(steps), heat, self.deadline)
+        words = (word * (old == new) for word, old, new in zip(find.words, find.keys, keys, strict=False))
+        return Find(cost, find.name, Alphabets(*keys), (next(words), next(words)))
+
+    def _from_word(self, name: str, period: int, word: bytes, steps: int) -> Find:
+        keys = self._slides(period).aligned(keyed_alphabet(word, self.sample.cipher.span), KINDS[name])
+        return self._annealed(Find(0, name, Alphabets(*keys), (b"", word)), steps if KINDS[name] == MIXED else -400)
+
+    def _scanned(self, name: str, period: int, budget: int) -> list[Find]:
+        """From the keywords whose cipher alphabets line the columns up best."""
+        if name == NAMES[0]:
+            return [self._from_word(name, period, b"", 2 * STEPS * budget + restart) for restart in range(2)]
+        lists = word_lists(self.pack, budget == 1)
+        found = parallel_map(
+            lambda length: (
+                []
+                if self.deadline.expired
+                else self._slides(period).keywords(lists[length][0], length, KINDS[name], 4 * TRIED * budget)
+            ),
+            KEYWORD_LENGTHS,
+        )
+        words = {
+            keyed_alphabet(word, self.sample.cipher.span): word for _, word in sorted(chain(*found), reverse=True)
+        }
+        return parallel_map(
+            lambda word: self._from_word(name, period, word, STEPS), [*words.values()][: TRIED * budget]
+        )
+
+    def _with_keywords(self, find: Find, side: int, common: bool) -> Iterator[Find]:
+        """With an alphabet that a word has made in place of one that annealing has left near it."""
+        size, alphabet = self.sample.cipher.span, find.keys[side]
+        counts = Counter(
+            self._letters if side else self.pack.alphabet.only_letters(find.keys.undo(self.sample.layout)[:OPENING])
+        )
+        weights, lists = (
+            array("f", [math.log1p(counts[letter]) for letter in range(size)]),
+            word_lists(self.pack, common),
+        )
+        similar = (
+            each
+            for length in KEYWORD_LENGTHS
+            for each in similar_keywords(lists[length][0], length, alphabet, weights, SIMILAR)
+        )
+        for _, word in heapq.nlargest(
+            SIMILAR, similar, key=lambda each: each[0] - keyword_cost(each[1], self.pack) / 10
+        ):
+            keyed = keyed_alphabet(word, size)
+            turn = Counter((keyed.index(each) - alphabet.index(each)) % size for each in counts.elements()).most_common(
+                1
+            )[0][0]
+            turn = 0 if KINDS[find.name] == SAME else turn if side else -turn
+            plain, cipher = (keyed if side == at or KINDS[find.name] == SAME else find.keys[at] for at in range(2))
+            keys = Alphabets(plain, cipher, bytes((shift + turn) % size for shift in find.keys.shifts))
+            words = (find.words[0], word) if side else (word, find.words[1])
+            yield self._annealed(Find(0, find.name, keys, words), 0)
+
+    def _named(self, find: Find) -> Iterator[Hypothesis]:
+        def read(each: Find) -> Hypothesis:
+            key = QuagmireKey(self.sample, each)
+            return Hypothesis(self.sample, key, self.sample.part_of(key.undo()))
+
+        yield (best := read(find))
+        for side in {NAMES[0]: (0,), NAMES[3]: (1, 0)}.get(find.name, (1,)) if best.margin > -TYPICAL_KEY_COST else ():
+            for common in (True, False):
+                if (side and find.words[side] and common) or not find.words[side]:
+                    for each in heapq.nsmallest(SIMILAR // 2, self._with_keywords(find, side, common)):
+                        yield (other := read(each))
+                        best, find = (other, each) if other.literal_cost < best.literal_cost else (best, find)
+
+    def _is_language(self, find: Find) -> bool:
+        return find.cost < tuning.DENSE_LANGUAGE * len(self._letters)
+
+    def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
+        finds: list[Find] = []
+        names = [name for name in NAMES if self.request.allows(name, "quagmire")]
+        for period, name in ((period, name) for period in self._periods[: 1 + budget // 2] for name in names):
+            if not any(map(self._is_language, finds)):
+                finds += self._scanned(name, period, budget)
+        for name in names[names[0] == NAMES[0] :]:
+            if not any(map(self._is_language, finds)) or name == min(finds).name:
+                starts = heapq.nsmallest(MOVED * budget, (find for find in finds if find.name == name))
+                finds += parallel_map(lambda find: self._annealed(find, MOVING_STEPS, moving=True), starts)
+        return [reading for find in sorted(finds)[:1] for reading in self._named(find)]
+
+
+class Quagmire:
+    names, takes_hints = ("quagmire", *NAMES), False
+
+    def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
+        usable = [sample for sample in samples if sample.cipher.ranks and sample.layer.keys != "none"]
+        if not request.allows(*self.names) or not usable:
+            return []
+        # The search reads letters alone, so one layout will do: that whose words, if any, are likelier.
+        return [
+            min((QuagmireSearch(sample, request) for sample in usable), key=lambda each: each.optimistic_cost(None))
+        ]
+
+    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
+        pack, size = recipe.pack, recipe.pack.alphabet.space
+        key, *words = (invented_keyword(pack, recipe.rng, range(5, 9)) for _ in range(3))
+        plain, cipher = {NAMES[0]: (words[0], b""), NAMES[1]: (b"", words[0]), NAMES[3]: words}.get(name, words[:1] * 2)
+        plain, cipher = keyed_alphabet(plain, size), keyed_alphabet(cipher, size)
+
+        def enciphered(letters: bytes) -> bytes:
+            return bytes(cipher[(plain.index(each) + cipher.index(k)) % size] for each, k in zip(letters, cycle(key)))
+
+        return transformed(text, enciphered, recipe.layout, pack.alphabet)
+
+    def replay(self, step: Step, text: str, pack: Pack) -> str:
+        layout, fields = (
+            lettered_layout(step, text, pack.alphabet),
+            ("key", "under", "plain_alphabet", "cipher_alphabet"),
+        )
+        key, under, plain, cipher = (key_letters(step[field], pack.alphabet) for field in fields)
+        shifts = bytes((cipher.index(letter) - plain.index(under)) % len(plain) for letter in key)
+        undone = Alphabets(plain, cipher, shifts).undo(layout)
+        return layout.write(undone, worded(layout.cipher, undone, pack))
