@@ -9,6 +9,7 @@ from typing import Protocol
 from unriddle import tuning
 from unriddle.decipher.sample import Sample, profile, worded
 from unriddle.kernels.cipher import Cipher
+from unriddle.kernels.transcription import decipher
 from unriddle.lm.pack import Pack
 from unriddle.ranking.language import Profile, Stretch, saving
 from unriddle.results import Step
@@ -93,6 +94,18 @@ class Hypothesis:
     def reads(self) -> bool:
         """Whether it is clearly language on the whole, so that no quite different cipher need be looked for."""
         return self.margin > tuning.READ_SHARE * typical_cost(self.sample.cipher, self.sample.pack, self.sample.fresh)
+
+    @cached_property
+    def is_clear(self) -> bool:
+        """Whether it leaves every letter as it is."""
+        cipher = self.sample.cipher
+        return bool(cipher.ranks) and self.plain == decipher(cipher.ids, cipher.ranks)
+
+    @property
+    def flaws(self) -> list[Stretch]:
+        """The stretches that another key might read. In clear text a word or two may be enciphered."""
+        excess, worst = self.suspect() if self.is_clear and not self.unexplained else (0, None)
+        return [worst] if worst and excess > 2 * tuning.SWITCH_COST else self.unexplained
 
     def suspect(self) -> tuple[float, Stretch]:
         """The stretch that reads worst, and by how much it is worse than even hard prose."""

@@ -21,6 +21,7 @@ class Layer:
     span: tuple[int, int] | None = None  # where the text was cut from, until a step records that
     keys: Keys = "any"  # the substitutions that may still lie under it
     unspaced: bool = False  # whether a step has lost its spaces, so that they must be restored
+    speculative: bool = False  # whether nothing in the text spoke for the last step
     doubtful: tuple[int, ...] = ()  # offsets of the text that the steps had to guess at
     chance: float = 1.0  # that all those guesses are right
 

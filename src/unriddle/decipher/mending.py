@@ -4,17 +4,18 @@ import heapq
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Collection, Container, Sequence
 from dataclasses import replace
 from itertools import compress
 
+from unriddle import tuning
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.substitution.key import SubstitutionKey, problem_for
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.families.substitution.one_key import OneKeySearch
 from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.layer import Layer
-from unriddle.decipher.sample import Sample
+from unriddle.decipher.sample import Sample, worded
 from unriddle.kernels.cipher import UNMAPPED
 from unriddle.kernels.dense import DenseTable
 from unriddle.kernels.transcription import decipher, symbol_counts
@@ -25,6 +26,7 @@ from unriddle.text.alphabet import capital
 
 DAMAGE, QUESTION_MARK = "damage", "?"
 DAMAGE_COST, NULL_COST = 6.0, 6.0  # for having any, and for each symbol that is a null
+FEWEST_NULLS, MOST_NULLS = 3, 12  # occurrences of one, and different ones
 CONTEXT, CANDIDATES = 18, 8  # symbols on each side of a hole, and the letters that are read there in full
 MOST_WEIGHED = 2000  # holes; any later ones go by the dense table alone
 SCALE = 0.8  # of costs that are taken as probabilities
@@ -57,29 +59,37 @@ def _places_cost(count: int, length: int) -> float:
 
 def _nulls(reading: Hypothesis) -> dict[int, float]:
     """The symbols that the text reads better without, and what it costs to say where each stands."""
-    cipher, table = reading.sample.cipher, DenseTable(reading.sample.pack.grid(reading.sample.cipher.spaced))
-    counts, nulls = symbol_counts(cipher.ids, cipher.symbols), dict[int, float]()
+    cipher, pack = reading.sample.cipher, reading.sample.pack
+    counts, table = symbol_counts(cipher.ids, cipher.symbols), DenseTable(pack.grid(cipher.spaced))
+    prices = {each: NULL_COST + _places_cost(n, len(cipher)) for each, n in enumerate(counts) if n >= FEWEST_NULLS}
 
-    def cost(dropped: dict[int, float]) -> float:
-        kept = bytes(compress(reading.plain, [symbol not in dropped for symbol in cipher.ids]))
-        return float(table.cost(kept) + sum(dropped.values()))
+    def kept(dropped: Container[int]) -> bytes:
+        return bytes(compress(reading.plain, [symbol not in dropped for symbol in cipher.ids]))
 
-    prices = {symbol: NULL_COST + _places_cost(count, len(cipher)) for symbol, count in enumerate(counts) if count}
-    for symbol in sorted(prices, key=lambda symbol: cost({symbol: prices[symbol]})):
-        if cost(nulls | {symbol: prices[symbol]}) >= cost(nulls) or len(nulls) > len(prices) / 3:
-            break
-        nulls[symbol] = prices[symbol]
-    return nulls
+    def cost(dropped: Collection[int]) -> float:
+        """A symbol that is not dropped may have to be told from others for the same letter."""
+        plain = kept(dropped)
+        choices = sum(n * math.log(n) for n in map(plain.count, range(cipher.span)) if n)
+        choices -= sum(n * math.log(n) for symbol, n in enumerate(counts) if n and symbol not in dropped)
+        return float(pack.scorer.cost(worded(cipher, plain, pack)) + choices + sum(prices[each] for each in dropped))
 
-
-def _laid_out(layer: Layer, like: Hypothesis, request: Request) -> Sample:
-    layout, pack = like.sample.layout, like.sample.pack
-    return Sample(type(layout)(layer.text, pack.alphabet, request.options.homophonic, layout.variant), pack, layer)
+    whole, nulls = table.cost(reading.plain), list[int]()
+    gains = {symbol: (whole - table.cost(kept([symbol]))) / counts[symbol] for symbol in prices}
+    suspects = [
+        symbol
+        for symbol in heapq.nlargest(MOST_NULLS, gains, key=gains.__getitem__)
+        if gains[symbol] > tuning.DENSE_LANGUAGE
+    ]
+    lowest = cost(()) if suspects else 0
+    for symbol in suspects * 2:
+        if symbol not in nulls and (less := cost([*nulls, symbol])) < lowest:
+            nulls, lowest = [*nulls, symbol], less
+    return {symbol: prices[symbol] for symbol in nulls}
 
 
 def solved_again(layer: Layer, guide: Hypothesis, request: Request) -> FamilySearch:
     """The search for the key of a mended text, from that of the text before."""
-    search = OneKeySearch(nbest := NBest(_laid_out(layer, guide, request), request))
+    search = OneKeySearch(nbest := NBest(guide.sample.of_layer(layer, request.options.homophonic), request))
     if borrowed := nbest.borrowed(guide):
         nbest.climb(borrowed)
     search.run(1, None)
@@ -122,7 +132,7 @@ def filled(text: str, holes: Sequence[int], symbols: Sequence[str]) -> str:
 def mended(layer: Layer, holes: Sequence[int], reading: Hypothesis, request: Request) -> Layer:
     """A layer without its nulls, and with a symbol at each offset of `holes`. The reading passed those over."""
     layout, tokens = reading.sample.layout, reading.sample.layout.open_ended
-    nulls = {layout.names[symbol]: cost for symbol, cost in _nulls(reading).items()}
+    nulls = {layout.names[symbol]: cost for symbol, cost in ({} if reading.is_clear else _nulls(reading)).items()}
     if not nulls and not holes:
         return layer
 
@@ -141,7 +151,7 @@ def mended(layer: Layer, holes: Sequence[int], reading: Hypothesis, request: Req
     marked = without_nulls(filled(layer.text, holes, [shown] * len(holes)), list(nulls), tokens)
     if holes and (nulls or reading.key.changes):
         reading = solved_again(undone([""] * len(holes)), reading, request).best
-    sample = _laid_out(undone(symbols), reading, request) if holes else reading.sample
+    sample = reading.sample.of_layer(undone(symbols), request.options.homophonic) if holes else reading.sample
     places = (
         [bisect_left(sample.layout.offsets, match.start()) for match in re.finditer(shown, marked)] if holes else []
     )

@@ -6,7 +6,6 @@ from unriddle.decipher.codes import ROT5
 from unriddle.decipher.families.family import Request
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.hypothesis import Hypothesis
-from unriddle.decipher.sample import Sample
 from unriddle.text.flags import BRACES
 
 LOOKED_AT = 5000  # characters
@@ -14,9 +13,9 @@ LOOKED_AT = 5000  # characters
 
 def with_digits_rotated(rot13: Hypothesis, request: Request) -> list[Hypothesis]:
     """Inside a flag the words decide. Outside one the numbers do, as years and ordinals are likelier than others."""
-    layer, layout, pack = rot13.sample.layer, rot13.sample.layout, rot13.sample.pack
+    layer, pack = rot13.sample.layer, rot13.sample.pack
     text, written = ROT5.undo(layer.text, {}), BRACES.sub(" ", Answer(rot13).written[:LOOKED_AT])
     gain = pack.typography.numbers_cost(written) - pack.typography.numbers_cost(ROT5.undo(written, {}))
     rotated = layer.undone({"cipher": ROT5.name}, text, tuning.ROT18_COST - tuning.NUMBERS_WEIGHT * gain)
-    nbest = NBest(Sample(type(layout)(text, pack.alphabet, False, layout.variant), pack, rotated), request)
+    nbest = NBest(rot13.sample.of_layer(rotated), request)
     return [nbest.judged(scored) for scored in [nbest.borrowed(rot13)] if scored]

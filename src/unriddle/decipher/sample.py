@@ -99,6 +99,11 @@ class Sample:
                 self.unknown_costs[at], self.fresh = 0, self.fresh - 1
             features[at] |= REPEATED
 
+    def of_layer(self, layer: Layer, homophonic: bool = False) -> "Sample":
+        """Another text, laid out in the same way."""
+        layout = type(self.layout)(layer.text, self.pack.alphabet, homophonic, self.layout.variant)
+        return Sample(layout, self.pack, layer)
+
     def refocused(self, changes: Sequence[int], anchors: Sequence[range] = ()) -> "Sample":
         return Sample(self.layout, self.pack, self.layer, changes, anchors)
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from unriddle import tuning
 from unriddle.decipher.families import Need, families
@@ -26,7 +27,8 @@ def allowance(request: Request) -> float:
 
 def searches_for(samples: Sequence[Sample], need: Need, request: Request) -> list[FamilySearch]:
     """Of the families that this need calls on, for the samples of one layer."""
-    called = (family for family in families(need) if family.takes_hints or not request.guide)
+    called = [family for family in families(need) if family.takes_hints or not request.guide]
+    called = [family for family in called if family.composes or not samples[0].layer.speculative]
     return [search for family in called for search in family.searches(samples, request)]
 
 
@@ -75,7 +77,7 @@ class Agenda:
         odd = kind is None and (is_disorderly(layer.text) or "{" in layer.text)
         self._most = most
         self._first = min(Need.UNREAD if request.options.cipher else Need.FLAWED if odd else Need.ALWAYS, most)
-        self._unwrapped = self._first > Need.ALWAYS
+        self._unwrapped = self._first > Need.ALWAYS and not layer.speculative
         self.layers, costs, refusals = list[list[Sample]](), [], []
         for each in self._unwrap() if self._unwrapped else [layer]:
             try:
@@ -95,6 +97,8 @@ class Agenda:
         return unwrap(self.root, self.pack, self.request)
 
     def _later_layers(self, need: Need) -> Iterator[Layer]:
+        if self.root.speculative:
+            return
         if need is Need.FLAWED and not self._unwrapped:
             yield from (layer for layer in self._unwrap() if layer.steps)
         if need is Need.UNREAD and self.kind is None:
@@ -120,11 +124,7 @@ class Agenda:
             return Need.UNREAD
         changing = leader.key.changes and not self.request.options.breakpoint
         hard = leader.text_cost > tuning.HARD_PROSE * typical_cost(leader.sample.cipher, self.pack, leader.sample.fresh)
-        return (
-            Need.FLAWED
-            if leader.unexplained or changing or hard or oddities(leader.sample.layout.text)
-            else Need.ALWAYS
-        )
+        return Need.FLAWED if leader.flaws or changing or hard or oddities(leader.sample.layout.text) else Need.ALWAYS
 
     def in_play(self, leader: Hypothesis | None, leading: FamilySearch | None) -> list[FamilySearch]:
         """Once a family that was called on for an unread text has read it, the others have nothing to add."""
@@ -136,3 +136,13 @@ class Agenda:
 
     def run(self, work: float) -> list[FamilySearch]:
         return schedule(self.in_play, self.unknown_cost, work, self.request.deadline)
+
+
+def read_under(layer: Layer, pack: Pack, request: Request) -> list[Hypothesis]:
+    """The n-best list for what one family has left of a text, from a short run of those that compose with it."""
+    try:
+        agenda = Agenda(replace(layer, speculative=True), None, pack, request)
+    except Unfit:
+        return []
+    found = agenda.run(tuning.INNER_WORK)
+    return found[0].hypotheses(request.options.top) if found and found[0].best.margin > 0 else []

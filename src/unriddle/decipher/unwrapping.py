@@ -184,4 +184,4 @@ def turned_round(layers: Sequence[Layer], pack: Pack, request: Request) -> Itera
         if (body := frames.without_title(layer, pack)) and not request.options.is_substitution:
             yield (layer := body)
         if request.allows(BACKWARDS.name) and (backwards := undone(layer, BACKWARDS, Guess({}))):
-            yield backwards
+            yield replace(backwards, speculative=True)

@@ -99,14 +99,17 @@ class Slides:
         self, column: cython.int, cipher: BytesP, profile: cython.p_float, shift: cython.pointer[u8]
     ) -> cython.float:
         """The shift at which a column's counts meet most of a profile of the plain alphabet, and how much that is."""
-        met, turned = cython.declare(cython.float[64]), cython.declare(cython.float[128])
+        met, turned = cython.declare(cython.float[64]), cython.declare(cython.float[136])
+        width: cython.int = (self.span + 3) // 4 * 4  # whole vectors
+        memset(met, 0, cython.sizeof(met))
+        memset(turned, 0, cython.sizeof(turned))
         for at in range(self.span):
-            met[at] = 0
-            turned[at] = turned[at + self.span] = profile[(self.span - at) % self.span]
+            turned[self.span - at] = turned[2 * self.span - at] = profile[at]
+        turned[0] = profile[0]
         for at in range(self.span):
             count: cython.float = self.counts[column, cipher[at]]
             row: cython.p_float = cython.address(turned[self.span - at])
-            for turn in range(self.span if count else 0):
+            for turn in range(width if count else 0):
                 met[turn] += count * row[turn]
         shift[0] = 0
         for turn in range(self.span):
@@ -120,7 +123,8 @@ class Slides:
         self, keys: cython.pointer[Keys], column: cython.int, sign: cython.float, profile: cython.p_float
     ) -> cython.void:
         for at in range(self.span):
-            profile[at] += sign * self.counts[column, keys.cipher[(at + keys.shifts[column]) % self.span]]
+            slid: cython.int = at + keys.shifts[column]
+            profile[at] += sign * self.counts[column, keys.cipher[slid - self.span * (slid >= self.span)]]
 
     @cython.cfunc
     @cython.nogil
@@ -145,11 +149,11 @@ class Slides:
         if kind == _MIXED:
             gain = 0
             for at in range(self.span):
-                gain += profile[at] * logf(max(profile[at], 1) * self.span / self.letters.shape[0])
+                gain += profile[at] * profile[at] * self.span / (2 * self.letters.shape[0])
         return gain
 
     def keywords(self, words: bytes, length: cython.int, kind: cython.int, keep: int) -> list[tuple[float, bytes]]:
-        """The words of one length whose cipher alphabets let the columns fit best, with their gains in nats."""
+        """The words of one length whose cipher alphabets let the columns fit best, and how well."""
         keys, profile = cython.declare(Keys), cython.declare(cython.float[64])
         letters: BytesP = words
         gains: cython.float[::1] = array("f", [0]) * (len(words) // max(length, 1) + 1)

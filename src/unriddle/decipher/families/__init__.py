@@ -30,5 +30,7 @@ def families(need: Need) -> tuple[Family, ...]:
         return RuleKeys(), Rekeying(), AllCharacters(), Patchwork(), Damage()
     from unriddle.decipher.families.periodic import Periodic
     from unriddle.decipher.families.quagmire import Quagmire
+    from unriddle.decipher.families.shuffled_words import ShuffledWords
+    from unriddle.decipher.families.transposition import Transposition
 
-    return Periodic(), Quagmire()
+    return Periodic(), Quagmire(), Transposition(), ShuffledWords()

@@ -48,7 +48,8 @@ class DamageSearch(ListingSearch):
 
 
 class Damage:
-    names, takes_hints = (DAMAGE,), False
+    names = (DAMAGE,)
+    takes_hints, composes = False, False
 
     def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
         layer = samples[0].layer

@@ -50,6 +50,7 @@ class FamilySearch(Search[Hypothesis], Protocol):
 
 class Family(Kind, Protocol):
     takes_hints: bool  # whether its searches honour a sample's pins and a request's cribs
+    composes: bool  # whether it is looked for under a step that is only a guess, such as a reversal
 
     def searches(self, samples: Sequence[Sample], request: Request) -> Sequence[FamilySearch]:
         """For one layer in its layouts. Making them must be cheap, as most are never run. Raises `CribMisfit`."""

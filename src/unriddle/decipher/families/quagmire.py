@@ -6,13 +6,13 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import chain, cycle
+from itertools import chain, cycle, product
 from typing import NamedTuple
 
 from unriddle import tuning
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch
-from unriddle.decipher.families.periodic.key import key_letters
+from unriddle.decipher.families.periodic.key import key_letters, shortest
 from unriddle.decipher.families.substitution.plausibility import lengths_implausibility
 from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.decipher.keywords import invented_keyword, keyed_alphabet, keyword_cost, word_lists
@@ -34,8 +34,8 @@ NAMES = ("quagmire-1", "quagmire-2", "quagmire-3", "quagmire-4")
 KINDS = dict(zip(NAMES, (MIXED, STRAIGHT, SAME, MIXED), strict=True))
 OPENING, FEWEST_LETTERS = 1000, 80
 KEYWORD_LENGTHS = range(3, 15)
-TRIED, STEPS = 8, 6000  # cipher alphabets of each type for a budget of 1, and the steps of annealing for each
-MOVED, MOVING_STEPS = 2, 60_000  # of those, the best are annealed with the cipher alphabet moving too
+TRIED, STEPS = 8, 6000  # cipher alphabets of each type, and the steps of annealing for each
+MOVING_STEPS = 40_000  # the best of each type are annealed with the cipher alphabet moving too
 HEAT, MOVING_HEAT = 0.035, 0.022  # the first temperature, for each letter of the text
 SIMILAR = 12  # keywords that are tried in place of an alphabet that annealing has found
 QUAGMIRE_COST, TYPICAL_KEY_COST = 8.0, 45.0
@@ -102,6 +102,8 @@ class QuagmireKey:
 class QuagmireSearch(ListingSearch):
     label, rounds = "a Quagmire's alphabets", 2
 
+    _unmoved: Sequence[Find] = ()  # what the keywords have given in the rounds before
+
     @cached_property
     def _letters(self) -> bytes:
         cipher = self.sample.layout.cipher
@@ -119,16 +121,16 @@ class QuagmireSearch(ListingSearch):
         return sample.cost + ordinary + lengths_implausibility(sample.cipher, self.pack) if self._periods else math.inf
 
     def work(self, budget: int) -> float:
-        return 1e7 * budget**2
+        return 8e7 * budget
 
     def _slides(self, period: int) -> Slides:
         return Slides(self._letters, period, list(self.pack.letter_costs), DenseTable(self.pack.grid(False)))
 
-    def _annealed(self, find: Find, steps: int, *, moving: bool = False, seed: int = 0) -> Find:
+    def _annealed(self, find: Find, steps: int, *, moving: bool = False) -> Find:
         heat = (MOVING_HEAT if moving else HEAT) * len(self._letters) * (steps > 0)
-        seed = (self.request.options.seed * 1009 + seed + self._runs) % 2**64
+        seed = (self.request.options.seed * 1009 + steps + self._runs) % 2**64
         slides = self._slides(len(find.keys.shifts))
-        cost, keys = slides.anneal(find.keys, KINDS[find.name], moving, seed, abs(steps), heat, self.deadline)
+        cost, keys = slides.anneal(tuple(find.keys), KINDS[find.name], moving, seed, abs(steps), heat, self.deadline)
         words = (word * (old == new) for word, old, new in zip(find.words, find.keys, keys, strict=False))
         return Find(cost, find.name, Alphabets(*keys), (next(words), next(words)))
 
@@ -136,25 +138,22 @@ class QuagmireSearch(ListingSearch):
         keys = self._slides(period).aligned(keyed_alphabet(word, self.sample.cipher.span), KINDS[name])
         return self._annealed(Find(0, name, Alphabets(*keys), (b"", word)), steps if KINDS[name] == MIXED else -400)
 
-    def _scanned(self, name: str, period: int, budget: int) -> list[Find]:
+    def _scanned(self, name: str, period: int, common: bool) -> list[Find]:
         """From the keywords whose cipher alphabets line the columns up best."""
         if name == NAMES[0]:
-            return [self._from_word(name, period, b"", 2 * STEPS * budget + restart) for restart in range(2)]
-        lists = word_lists(self.pack, budget == 1)
+            restarts = range(2 * STEPS, 2 * STEPS + (4 if common else 12))
+            return parallel_map(lambda steps: self._from_word(name, period, b"", steps), restarts)
+        lists = word_lists(self.pack, common)
         found = parallel_map(
             lambda length: (
                 []
                 if self.deadline.expired
-                else self._slides(period).keywords(lists[length][0], length, KINDS[name], 4 * TRIED * budget)
+                else self._slides(period).keywords(lists[length][0], length, KINDS[name], 4 * TRIED)
             ),
             KEYWORD_LENGTHS,
         )
-        words = {
-            keyed_alphabet(word, self.sample.cipher.span): word for _, word in sorted(chain(*found), reverse=True)
-        }
-        return parallel_map(
-            lambda word: self._from_word(name, period, word, STEPS), [*words.values()][: TRIED * budget]
-        )
+        words = {keyed_alphabet(word, self.sample.cipher.span): word for _, word in sorted(chain(*found), reverse=True)}
+        return parallel_map(lambda word: self._from_word(name, period, word, STEPS), [*words.values()][:TRIED])
 
     def _with_keywords(self, find: Find, side: int, common: bool) -> Iterator[Find]:
         """With an alphabet that a word has made in place of one that annealing has left near it."""
@@ -203,18 +202,35 @@ class QuagmireSearch(ListingSearch):
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
         finds: list[Find] = []
         names = [name for name in NAMES if self.request.allows(name, "quagmire")]
-        for period, name in ((period, name) for period in self._periods[: 1 + budget // 2] for name in names):
-            if not any(map(self._is_language, finds)):
-                finds += self._scanned(name, period, budget)
-        for name in names[names[0] == NAMES[0] :]:
-            if not any(map(self._is_language, finds)) or name == min(finds).name:
-                starts = heapq.nsmallest(MOVED * budget, (find for find in finds if find.name == name))
-                finds += parallel_map(lambda find: self._annealed(find, MOVING_STEPS, moving=True), starts)
-        return [reading for find in sorted(finds)[:1] for reading in self._named(find)]
+        # The likeliest period with the common words; then the next with those, and the likeliest with the rest.
+        rounds = (
+            [(self._periods[0], True)]
+            if budget == 1
+            else [*((each, True) for each in self._periods[1:2]), (self._periods[0], False)]
+        )
+        for (period, common), name in product(rounds, names):
+            if not any(map(self._is_language, finds)) and (common or name != NAMES[3]):
+                finds += self._scanned(name, period, common)
+        finds += self._unmoved
+        self._unmoved = finds.copy()
+        read = [find for find in finds if self._is_language(find)]
+        movable = [min(read).name] if read else names
+        starts = [
+            each
+            for name in movable
+            if name != NAMES[0]
+            for each in heapq.nsmallest(budget, (find for find in finds if find.name == name))
+        ]
+        finds += parallel_map(
+            lambda find: self._annealed(find, MOVING_STEPS // (8 if read else 1), moving=True), starts
+        )
+        best = [find._replace(keys=find.keys._replace(shifts=shortest(find.keys.shifts))) for find in sorted(finds)[:1]]
+        return [reading for find in best for reading in self._named(find)]
 
 
 class Quagmire:
-    names, takes_hints = ("quagmire", *NAMES), False
+    names = ("quagmire", *NAMES)
+    takes_hints, composes = False, False
 
     def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
         usable = [sample for sample in samples if sample.cipher.ranks and sample.layer.keys != "none"]

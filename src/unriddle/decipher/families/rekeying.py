@@ -15,6 +15,7 @@ from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.kind import Recipe
 from unriddle.decipher.layer import Layer
+from unriddle.decipher.orderliness import oddities
 from unriddle.decipher.plain import as_it_stands
 from unriddle.decipher.sample import Sample
 from unriddle.decipher.unwrapping import undone
@@ -52,7 +53,9 @@ class RekeyingSearch(ListingSearch):
     def _candidates(self, text: str) -> Iterator[tuple[float, Code, Guess]]:
         excerpt = text[len(text) // 2 * (len(text) > 4 * EXCERPT) :][:EXCERPT]
         bar = (1 - LEAST_GAIN) * _rough_cost(excerpt, self.pack)
-        for code in _CODES.values():
+        # Whatever moves letters among other characters leaves oddities, unless the text is very short.
+        odd = oddities(text) or len(text) < tuning.FEW_WORDS or self.request.options.cipher
+        for code in _CODES.values() if odd else (_CODES["backwards"], _CODES["words-backwards"]):
             if self.request.allows(code.name) and code is not ROT5:
                 for guess in code.guesses(excerpt):
                     with suppress(ValueError):
@@ -79,7 +82,8 @@ class RekeyingSearch(ListingSearch):
 class Rekeying:
     """Each of its steps is a code."""
 
-    names, takes_hints = tuple(_CODES), False
+    names = tuple(_CODES)
+    takes_hints, composes = False, True
 
     def encipher(self, name: str, text: str, recipe: Recipe) -> str:
         return _CODES[name].encipher(name, text, recipe)

@@ -67,13 +67,18 @@ class RuleKeySearch(ListingSearch):
 
 
 class RuleKeys:
-    names, takes_hints = ("caesar", "rot13", "atbash", "affine"), False
+    names = ("caesar", "rot13", "atbash", "affine")
+    takes_hints, composes = False, True
     replay = Substitution().replay  # its steps are those of any substitution
 
     def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
         if not request.allows(NAME, *self.names) or request.options.breakpoint or samples[0].layer.keys == "none":
             return []
-        return [RuleKeySearch(sample, request) for sample in samples if sample.cipher.ranks]
+        layer = samples[0].layer
+        # In a text of some length, the search for any key tries these first, and is soon enough.
+        likely = (layer.steps and not layer.speculative) or not request.allows(NAME)
+        wanted = (each for each in samples if likely or each.asides or each.fresh < tuning.FEW_WORDS)
+        return [RuleKeySearch(sample, request) for sample in wanted if sample.cipher.ranks]
 
     def encipher(self, name: str, text: str, recipe: Recipe) -> str:
         alphabet, layout = recipe.pack.alphabet, recipe.layout

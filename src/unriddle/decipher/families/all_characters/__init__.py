@@ -80,7 +80,8 @@ def _has_a_space(sample: Sample) -> bool:
 
 
 class AllCharacters:
-    names, takes_hints = ("characters",), True
+    names = ("characters",)
+    takes_hints, composes = True, False
     replay = Substitution().replay
 
     def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:

@@ -44,8 +44,8 @@ class PatchworkSearch(ListingSearch):
         if leader.sample is not self.sample:
             return math.inf
         rate, unknown = typical_rate(self.sample.cipher, self.pack), self.sample.unknown_costs
-        gain = sum(sum(unknown[run.start : run.stop]) - rate * len(run) for run, _ in leader.unexplained)
-        return leader.cost - gain if leader.unexplained or leader.key.changes else math.inf
+        gain = sum(sum(unknown[run.start : run.stop]) - rate * len(run) for run, _ in leader.flaws)
+        return leader.cost - gain if leader.flaws or leader.key.changes else math.inf
 
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
         self._piecing = piecing = self._piecing or Piecing(self.sample, self.request)
@@ -59,7 +59,8 @@ class PatchworkSearch(ListingSearch):
 
 
 class Patchwork:
-    names, takes_hints = ("key-changes", "clear-passages"), False
+    names = ("key-changes", "clear-passages")
+    takes_hints, composes = False, False
     replay = Substitution().replay
 
     def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:

@@ -19,10 +19,14 @@ KEY_LENGTHS = range(4, 9)  # in a puzzle that is made
 
 
 class Periodic:
-    names, takes_hints = (*TABLEAUX, GRONSFELD, TRITHEMIUS), True
+    names = (*TABLEAUX, GRONSFELD, TRITHEMIUS)
+    takes_hints, composes = True, True
 
     def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
-        if not request.allows(*self.names) or samples[0].layer.keys == "none" or request.options.clues:
+        layer = samples[0].layer
+        if not request.allows(*self.names) or layer.keys == "none" or request.options.clues:
+            return []
+        if any(step["cipher"] in self.names for step in layer.steps):
             return []
         return [PeriodicSearch(sample, request) for sample in samples if sample.cipher.ranks]
 
@@ -41,4 +45,4 @@ class Periodic:
         layout, key = lettered_layout(step, text, pack.alphabet), key_letters(step["key"], pack.alphabet)
         scheme = Scheme(step["cipher"], len(key), step.get("every_character", False))
         plain = scheme.columns(layout, layout.cipher).deciphered(key)
-        return layout.write(plain, worded(layout.cipher, plain, pack))
+        return layout.write(plain, worded(layout.cipher, plain, pack) if step.get("respaced", True) else plain)

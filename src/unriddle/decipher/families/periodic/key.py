@@ -39,7 +39,8 @@ def progression(start: int, step: int, size: int) -> bytes:
     return bytes((start + step * at) % size for at in range(size))
 
 
-def _shortest(letters: bytes) -> bytes:
+def shortest(letters: bytes) -> bytes:
+    """A key without its repeats of itself."""
     return letters[: (letters * 2).index(letters, 1)]
 
 
@@ -66,7 +67,7 @@ class PeriodicKey:
 
     def __init__(self, sample: Sample, scheme: Scheme, letters: bytes, names: frozenset[str] | None) -> None:
         """It takes the cheapest description whose name is one of the `names`."""
-        letters = letters if tableau_of(scheme.name).autokey else _shortest(letters)
+        letters = letters if tableau_of(scheme.name).autokey else shortest(letters)
         ways = _namings(scheme, letters, sample.pack)
         cost, name, self.letters = min([way for way in ways if not names or way[1] in names] or ways)
         self.sample, self.scheme = sample, Scheme(name, len(letters), scheme.every_character)

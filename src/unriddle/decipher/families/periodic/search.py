@@ -14,18 +14,20 @@ from unriddle.decipher.families.substitution.plausibility import lengths_implaus
 from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.decipher.keywords import CHOICE_COST, FREQUENCY_WEIGHT, word_lists
 from unriddle.decipher.sample import Sample
-from unriddle.kernels.cipher import UNMAPPED
+from unriddle.decipher.searching import read_under
+from unriddle.kernels.cipher import UNMAPPED, Cipher
 from unriddle.kernels.dense import DenseTable
 from unriddle.kernels.periodic import Columns
 from unriddle.options import MAX_PERIOD
 
 OPENING = 3000  # symbols on which the key is searched for
 FEWEST_ROWS = 2.5  # times that the key must be used
-AMPLE_ROWS = 22  # from so many, the columns need no help from a list of words
+SURE_ROWS, AMPLE_ROWS = 12, 22  # from so many, a key that gives language is right; and annealing surely finds it
 SCHEMES, RESTARTS, SWEEPS, HOT = 5, 2, 6, 2.5  # of annealing, for a budget of 1
 SCHEME_MARGIN = 40.0  # a scheme whose letters' frequencies are this far behind the best is not annealed
 KEYWORDS, READ = 4, 10  # keys that are kept of each list, and that are read in full of all
 TYPICAL_KEY_COST = 14.0
+LANGUAGE_COUNTS = 3.05  # for each letter, under which a key and the letters that it gives cost less than noise would
 CRIB_PLACES = 12
 
 Candidate = tuple[float, Scheme, bytes]  # its cost in the dense table, with the key's
@@ -37,6 +39,7 @@ class PeriodicSearch(ListingSearch):
     def __init__(self, sample: Sample, request: Request) -> None:
         super().__init__(sample, request)
         self._read: set[bytes] = set()
+        self._length = min(len(sample.layout.cipher), OPENING)
 
     def promise(self) -> float:
         sample = self.sample
@@ -44,18 +47,25 @@ class PeriodicSearch(ListingSearch):
         return sample.cost + ordinary + lengths_implausibility(sample.cipher, self.pack)
 
     def work(self, budget: int) -> float:
-        return 2e6 * budget**2
+        return 5e6 * budget**3
 
     @cached_property
     def _table(self) -> DenseTable:
         return DenseTable(self.pack.grid(self.sample.cipher.spaced))
 
     @cached_property
+    def _opening(self) -> Cipher:
+        return self.sample.layout.cipher.excerpt([range(self._length)])
+
+    @cached_property
+    def _letters(self) -> int:
+        return sum(symbol >= 0 for symbol in self._opening.ids)
+
+    @cached_property
     def _weighed(self) -> dict[Scheme, tuple[float, bytes, Columns]]:
         """Each scheme's cost and best key by the letters' frequencies, the best first."""
         layout, allows = self.sample.layout, self.request.allows
-        opening = layout.cipher.excerpt([range(min(len(layout.cipher), OPENING))])
-        self._letters = sum(symbol >= 0 for symbol in opening.ids)
+        opening = self._opening
         names = [name for name in TABLEAUX if allows(name, *[GRONSFELD, TRITHEMIUS] * (name == "vigenere"))]
         found = {}
         for name in names:
@@ -82,7 +92,7 @@ class PeriodicSearch(ListingSearch):
 
     def _progressions(self) -> Iterator[Candidate]:
         layout, size = self.sample.layout, self.pack.alphabet.space
-        opening = layout.cipher.excerpt([range(min(len(layout.cipher), OPENING))])
+        opening = self._opening
         for every_character in (False, True)[: 1 + opening.spaced] if self.request.allows(TRITHEMIUS) else ():
             columns = (scheme := Scheme("vigenere", size, every_character)).columns(layout, opening)
             for key in (progression(start, step, size) for start in range(size) for step in (1, -1)):
@@ -93,11 +103,15 @@ class PeriodicSearch(ListingSearch):
         likely = [each for each, (cost, _, _) in self._weighed.items() if cost < best + SCHEME_MARGIN * budget]
         # Variant Beaufort gives what Vigenère does, and differs only in which keys are words.
         distinct = [each for each in likely if each.name != "variant" or not self.request.allows("vigenere")]
-        for scheme in distinct[: SCHEMES * budget**2]:
-            if not self.deadline.expired or scheme is distinct[0]:
-                yield from self._annealed(scheme, bytes([UNMAPPED]) * scheme.period, budget)
-        for scheme in likely if budget <= 2 and not self.deadline.expired else ():
-            if self._letters < AMPLE_ROWS * scheme.period or (scheme.name == "porta" and scheme in distinct[:2]):
+        for scheme in distinct[: SCHEMES * budget]:
+            yield from (found := list(self._annealed(scheme, bytes([UNMAPPED]) * scheme.period, budget)))
+            if self.deadline.expired:
+                return
+            if min(found)[0] < tuning.DENSE_LANGUAGE * self._length and self._letters >= SURE_ROWS * scheme.period:
+                likely = [scheme] * (scheme.name == "porta")  # its keyword cannot be read off the key
+                break
+        for scheme in likely if budget <= 2 else ():
+            if self._letters < AMPLE_ROWS * scheme.period or len(likely) == 1:
                 yield from self._keywords(scheme, budget == 1)
         yield from self._progressions() if budget == 1 else ()
 
@@ -146,9 +160,26 @@ class PeriodicSearch(ListingSearch):
     def _around(self, best: Hypothesis) -> Iterator[Hypothesis]:
         assert isinstance(best.key, PeriodicKey)
         scheme, layout = best.key.scheme, self.sample.layout
-        columns = scheme.columns(layout, layout.cipher.excerpt([range(min(len(layout.cipher), OPENING))]))
+        columns = scheme.columns(layout, self._opening)
         near = columns.neighbours(self._table, best.key.letters, tuning.NBEST_MARGIN + tuning.SWAP_SLACK)
         return self._hypotheses([(more, scheme, key) for more, key in near], 2 * READ)
+
+    def _over_another_step(self) -> list[Hypothesis]:
+        """A key that gives the language's letter counts, but not its words, may lie over a transposition."""
+        scheme, (cost, letters, _) = next(iter(self._weighed.items()))
+        if (
+            scheme.period < 2
+            or cost > self._letters * LANGUAGE_COUNTS
+            or self.sample.layer.key_cost
+            or self.sample.is_long
+        ):
+            return []
+        key, layout = PeriodicKey(self.sample, scheme, letters, self.request.options.ciphers), self.sample.layout
+        plain = key.undo()
+        text = layout.write(plain, plain)
+        return read_under(
+            self.sample.layer.undone({**key.step(), "respaced": False}, text, 0, key.cost), self.pack, self.request
+        )
 
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
         candidates = [*self._candidates(budget), *(self._with_cribs(budget) if self.request.cribs else ())]
@@ -157,4 +188,6 @@ class PeriodicSearch(ListingSearch):
         while found and (best := min(found, key=lambda each: each.literal_cost)) is not last:
             last = best
             found += self._around(best) if best.margin > -tuning.HOPELESS_SHORTFALL else ()
+        if budget == 1 and self._weighed and not any(each.reads for each in found):
+            found += self._over_another_step()
         return found

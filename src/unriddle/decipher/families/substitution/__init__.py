@@ -22,7 +22,8 @@ from unriddle.text.files import tidy
 
 
 class Substitution:
-    names, takes_hints = (NAME,), True
+    names = (NAME,)
+    takes_hints, composes = True, True
 
     def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
         keys = samples[0].layer.keys if request.allows(NAME) else "none"

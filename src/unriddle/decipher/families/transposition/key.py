@@ -1,0 +1,76 @@
+"""A transposition's key: what it costs, its step, and moving a text's characters by it."""
+
+import math
+import re
+from array import array
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from unriddle.errors import InputError
+from unriddle.kernels.routes import RAIL_FENCE, ROUTES, SKIP, key_places, route_places
+from unriddle.results import Step
+
+NAMES = RAILS, COLUMNAR, BLOCKS, ROUTE = "rail-fence", "columnar", "blocks", "route"
+# Which characters move. The others stay where they are.
+MOVED = {"letters": re.compile(r"[^\W\d_]"), "visible": re.compile(r"\S"), "all": re.compile(r"[^\r\n]")}
+KIND_COST = 5.0
+
+
+class Order(NamedTuple):
+    """One of `kernels.routes` with its width and offset or, if there are `ranks`, a keyed order of columns."""
+
+    name: str
+    route: int = 0
+    width: int = 0
+    offset: int = 0
+    ranks: bytes = b""
+
+    @classmethod
+    def of_route(cls, route: int, width: int, offset: int = 0) -> "Order":
+        return cls({RAIL_FENCE: RAILS, RAIL_FENCE + 1: COLUMNAR}.get(route, ROUTE), route, width, offset)
+
+    @classmethod
+    def of_step(cls, step: Step) -> "Order":
+        if isinstance(key := step["key"], list):
+            return cls(step["cipher"], width=len(key), ranks=bytes(rank - 1 for rank in key))
+        route = ROUTES.index(step["route"]) if "route" in step else (RAILS, COLUMNAR).index(step["cipher"])
+        return cls.of_route(route, key, step.get("offset", 0))
+
+    @property
+    def cost(self) -> float:
+        cost = KIND_COST + math.log(self.width) * (1.5 if self.route < SKIP else 1) + math.lgamma(len(self.ranks) + 1)
+        return cost + math.log(len(ROUTES)) * (self.name == ROUTE) + (1 + math.log(2 * self.width)) * bool(self.offset)
+
+    @property
+    def columns(self) -> bytes:
+        """In the order in which they are taken."""
+        return bytes(sorted(range(len(self.ranks)), key=self.ranks.__getitem__))
+
+    def places(self, length: int) -> "array[int]":
+        try:
+            if self.ranks:
+                return key_places(self.columns, self.name == BLOCKS, length)
+            return route_places(self.route, self.width, self.offset, length)
+        except ValueError as error:
+            raise InputError(f"the key of {self.name} does not fit a text of {length} characters") from error
+
+    def step(self, moved: str) -> dict[str, Any]:
+        """A keyed order's `key` has the rank of each column, from 1. Any other's is its width."""
+        step = {"cipher": self.name, "key": [rank + 1 for rank in self.ranks] or self.width, "moved": moved}
+        return step | (
+            {"route": ROUTES[self.route]} if self.name == ROUTE else {"offset": self.offset} if self.offset else {}
+        )
+
+
+def offsets_of(text: str, moved: str) -> list[int]:
+    return [char.start() for char in MOVED[moved].finditer(text)]
+
+
+def rearranged(text: str, offsets: Sequence[int], order: Order, *, undoing: bool) -> str:
+    chars = list(text)
+    for offset, place in zip(offsets, order.places(len(offsets)), strict=True):
+        if undoing:
+            chars[offsets[place]] = text[offset]
+        else:
+            chars[offset] = text[offsets[place]]
+    return "".join(chars)

@@ -1,0 +1,111 @@
+"""The likeliest orders for a text's symbols: by the language's n-grams, or by repeats if a key hides the letters."""
+
+import math
+from array import array
+from collections.abc import Iterator
+from functools import lru_cache
+from random import Random
+
+from unriddle import tuning
+from unriddle.decipher.families.family import Request
+from unriddle.decipher.families.transposition.key import BLOCKS, COLUMNAR, Order
+from unriddle.kernels.column_beam import best_ranks
+from unriddle.kernels.dense import DenseTable, short_grams
+from unriddle.kernels.routes import RAIL_FENCE, ROUTES, SKIP
+from unriddle.kernels.transposition import Judge
+from unriddle.lm.pack import Pack
+from unriddle.options import MAX_COLUMNS
+
+READ, READ_FOR_REPEATS = 400, 1200  # symbols that are judged while searching
+MOST_RAILS, MOST_SKIPPED = 30, 2000  # the second is the longest text in which skips are tried
+NARROW, NARROW_UNDER_A_KEY = 120, 40  # every grid is tried that has a side this short, or that is complete
+FEWEST_ROWS, FEWEST_ROWS_UNDER_A_KEY = 4, 30
+KEYED_WIDTHS, WIDTHS_UNDER_A_KEY = 21, 10  # wider keys are for later rounds
+BEAM, POLISHED, POLISH_STEPS, POLISH_HEAT = 48, 2, 12, 1.5  # for a budget of 1; the steps are for each column
+MARGIN = 14.0  # in the dense table, within which orders are read in full
+REPEATS_STEPS = 8  # of annealing, for each pair of columns
+
+Candidates = dict[Order, float]
+
+
+@lru_cache(maxsize=4)
+def _grams(pack: Pack, spaced: bool) -> "tuple[array[float], array[float]]":
+    return short_grams(pack.scorer, spaced)  # type: ignore[no-any-return]
+
+
+def _routes(judge: Judge, length: int, narrow: int, margin: float, request: Request) -> Iterator[tuple[Order, float]]:
+    grids = array("i", [each for each in range(2, length) if min(each, length // each) <= narrow or not length % each])
+    if length > narrow * narrow:  # then only the narrow ones are few enough
+        grids = array("i", [each for each in grids if each <= narrow or not length % each])
+    for route in range(len(ROUTES)):
+        skips = range(2, length if length <= MOST_SKIPPED and narrow == NARROW else 2)
+        widths = range(2, min(MOST_RAILS, narrow // 3)) if route == RAIL_FENCE else skips if route >= SKIP else grids
+        if request.allows(Order.of_route(route, 2).name) and not request.deadline.expired:
+            for cost, width, offset in judge.routes(route, array("i", widths), route == RAIL_FENCE, margin):
+                yield Order.of_route(route, width, offset), cost
+
+
+def _keyed(widths: range, request: Request) -> Iterator[tuple[str, int]]:
+    for width in widths:
+        yield from (
+            (name, width) for name in (COLUMNAR, BLOCKS) if request.allows(name) and not request.deadline.expired
+        )
+
+
+def by_language(symbols: bytes, spaced: bool, pack: Pack, budget: int, request: Request) -> Candidates:
+    """Each with its cost in the dense table and its key's. Wider keys are not tried once one gives language."""
+    judge, length = Judge(symbols, READ, DenseTable(pack.grid(spaced))), len(symbols)
+    found = (
+        {order: cost + order.cost for order, cost in _routes(judge, length, NARROW, MARGIN, request)}
+        if budget == 1
+        else {}
+    )
+    widest = min(length // FEWEST_ROWS, KEYED_WIDTHS if budget == 1 else MAX_COLUMNS)
+    language = tuning.DENSE_LANGUAGE * (min(length, READ) - 4)
+    for name, width in _keyed(range(2, widest + 1), request):
+        best = min(found, key=found.__getitem__, default=None)
+        if best and found[best] < language and width > 2 * best.width:  # a key may half work at half its width
+            break
+        size = BEAM * budget**3 // (1 if width <= KEYED_WIDTHS else budget**2)
+        for start in best_ranks(symbols, width, name == BLOCKS, _grams(pack, spaced), size, POLISHED):
+            steps = POLISH_STEPS * width * budget**2 // (1 + length // 1000)
+            walk = judge.anneal(
+                start, name == BLOCKS, request.options.seed % 2**32 + budget, steps, POLISH_HEAT, MARGIN
+            )
+            lowest = min(walk.values())
+            orders = (
+                (Order(name, width=width, ranks=ranks), cost) for ranks, cost in walk.items() if cost < lowest + MARGIN
+            )
+            found |= {order: cost + order.cost for order, cost in orders}
+    return found
+
+
+def turns_of(order: Order) -> Iterator[Order]:
+    """The keys that start at each of its columns. Their texts differ mostly at the ends, where n-grams say little."""
+    return (order._replace(ranks=order.ranks[at:] + order.ranks[:at]) for at in range(len(order.ranks)))
+
+
+def by_repeats(symbols: bytes, period: int, budget: int, request: Request) -> Candidates:
+    """Each with how many more repeats it makes than a random order does, in units of their spread."""
+    judge, length, rng = (
+        Judge(symbols, READ_FOR_REPEATS, None, period),
+        len(symbols),
+        Random(request.options.seed + budget),
+    )
+    chance = [judge.anneal(bytes(rng.sample(range(61), 61)), False, 0, 0, 0, 0).popitem()[1] for _ in range(12)]
+    mean = sum(chance) / len(chance)
+    spread = math.sqrt(sum((each - mean) ** 2 for each in chance) / len(chance)) + 1
+    found = dict(_routes(judge, length, NARROW_UNDER_A_KEY // (1 if period == 1 else 3), spread, request))
+    widest = min(
+        length // FEWEST_ROWS_UNDER_A_KEY, WIDTHS_UNDER_A_KEY * budget if period == 1 else WIDTHS_UNDER_A_KEY - 2
+    )
+    for name, width in _keyed(range(2, widest + 1), request):
+        start, steps = (
+            bytes(rng.sample(range(width), width)),
+            REPEATS_STEPS * width * width * (budget if period == 1 else 1),
+        )
+        walk = judge.anneal(
+            start, name == BLOCKS, rng.getrandbits(32), min(steps, 4 * math.factorial(width)), spread * 2, 0
+        )
+        found[Order(name, width=width, ranks=min(walk, key=walk.__getitem__))] = min(walk.values())
+    return {order: (mean - cost) / spread for order, cost in found.items()}
