@@ -50,7 +50,7 @@ def answers(prose):
     @cache
     def of(kind):
         lengths, count, *_ = FLOORS.get(kind) or (UNREADABLE[kind], 12)
-        trials = trials_of(Source([prose], ENGLISH.alphabet, seed=1), [(kind, lengths)], count)
+        trials = trials_of(Source([prose], ENGLISH, seed=1), [(kind, lengths)], count)
         results = parallel_map(
             lambda trial: api.run(api.JOBS[trial.task], trial.text, Options(**trial.options)), trials
         )

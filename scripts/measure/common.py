@@ -21,7 +21,7 @@ class Bench:
         self.texts = list(corpus.blocks(arguments.texts))
 
     def trials(self, kind: str, lengths: int | range, count: int | None = None) -> list[Trial]:
-        source = Source(self.texts, self.pack.alphabet, self.arguments.seed)
+        source = Source(self.texts, self.pack, self.arguments.seed)
         choices = [lengths] if isinstance(lengths, int) else lengths
         return [KINDS[kind](source, source.rng.choice(choices)) for _ in range(count or self.arguments.cases)]
 

@@ -58,6 +58,7 @@ def evidence(answer: Answer, share: float, outcome: Outcome) -> Evidence:
         "short_segment": len(edges) > 2 and min(map(sub, edges[1:], edges)) < tuning.FEW_WORDS,
         "homophonic": cipher.homophonic,
         "unchanged": answer.written == answer.layout.text and not sample.layer.key_cost,
+        "flag": bool(sample.asides),
         "in_clear": _reads_in_clear(best),
     }
     solved = {

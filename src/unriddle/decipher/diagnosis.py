@@ -8,47 +8,20 @@ from unriddle.decipher.answer import Answer
 from unriddle.decipher.codes import CODES
 from unriddle.decipher.codes.code import NotText, checked
 from unriddle.decipher.families.substitution.plausibility import surprise
+from unriddle.decipher.periods import coincidence, is_uneven, likely_periods
 from unriddle.lm.pack import Pack
-from unriddle.ranking.probability import cost_of, probabilities
+from unriddle.options import MAX_PERIOD
 
 LOOKED_AT = 5000  # characters
-LONGEST_PERIOD = 20
-UNEVEN = 0.6  # how far from noise towards the language the index of coincidence is when counts look like prose
 SHUFFLED_SURPRISE = 5.0  # up to which counts are the language's own
 PARTLY_READ = 0.15  # of a text that reads as language
-
 SHORTEST_CODE = 16  # characters
-
-
-def _coincidence(symbols: Sequence[int]) -> float:
-    """The index of coincidence: the chance that two of the symbols are the same."""
-    return sum(count * (count - 1) for count in Counter(symbols).values()) / max(len(symbols) * (len(symbols) - 1), 1)
-
-
-def _by_counts(answer: Answer, pack: Pack, language: str) -> str:
-    cipher, letters = answer.layout.cipher, pack.alphabet.letters
-    symbols = [symbol for symbol in cipher.ids[:LOOKED_AT] if symbol >= 0]
-    shares = probabilities(pack.unigram_costs[: len(letters)])
-    own = Counter(pack.alphabet.reduce(answer.layout.text[:LOOKED_AT]))
-    counts = [own[letter] for letter in letters]
-    if 2 * sum(counts) > len(symbols) and surprise(counts, [*map(cost_of, shares)]) < SHUFFLED_SURPRISE:
-        return f"the letters are as common as in {language}: perhaps a transposition, or shuffled words for unshuffle"
-    noise, prose = 1 / max(cipher.symbols, len(letters)), sum(share * share for share in shares)
-    uneven = noise + UNEVEN * (prose - noise)
-    if _coincidence(symbols) > uneven:
-        return (
-            "the symbols are as uneven as a language's letters: perhaps another language, which --model reads,"
-            " or a substitution together with another step"
-        )
-    for period in range(2, min(LONGEST_PERIOD, len(symbols) // 15) + 1):
-        if sum(_coincidence(symbols[start::period]) for start in range(period)) / period > uneven:
-            return f"the symbols' counts repeat every {period} places: perhaps a Vigenère cipher or the like"
-    return "the symbols are about equally common: perhaps a cipher whose key keeps changing, or random data"
+FEWEST_FOR_PAIRS, FEWEST_FOR_A_SQUARE = 100, 250  # letters
+PAIRED = 1.5  # how much oftener pairs repeat in step than out of step, when the cipher takes letters in pairs
 
 
 def _code_of_other_bytes(text: str) -> str:
     """The code that a text is in, if it is a well-formed one of bytes that are not text."""
-    text = text.strip()
     for code in CODES:
         for guess in code.guesses(text) if len(text) >= SHORTEST_CODE and code.looks_typical(text) else ():
             try:
@@ -60,20 +33,57 @@ def _code_of_other_bytes(text: str) -> str:
     return ""
 
 
-def diagnosis(answer: Answer) -> str:
-    pack, layer = answer.pack, answer.layer
-    language = "English" if pack.language == "en" else "the pack's language"
-    codes = [step["cipher"] for step in layer.steps if step["cipher"] in {code.name for code in CODES}]
-    return f"under {' and '.join(codes)}, " * bool(codes) + _verdict(answer, language)
+def _by_pairs(symbols: Sequence[int], pack: Pack) -> str:
+    """For the ciphers that work on pairs of letters or on a square; else nothing."""
+    in_step, out_of_step = (
+        [a * 1000 + b for a, b in zip(symbols[start::2], symbols[start + 1 :: 2], strict=False)] for start in (0, 1)
+    )
+    kinds, doubled = len(set(symbols)), sum(pair // 1000 == pair % 1000 for pair in in_step)
+    if len(symbols) < FEWEST_FOR_PAIRS:
+        return ""
+    if kinds in (5, 6):
+        return f"it has only {kinds} symbols: perhaps ADFGX or ADFGVX, which is a Polybius square and a transposition"
+    if coincidence(in_step) > PAIRED * coincidence(out_of_step):
+        if not doubled:
+            return "its letters go in pairs, and no pair is a double: perhaps a Playfair cipher"
+        return "its letters go in pairs: perhaps a Hill, two-square or four-square cipher"
+    if kinds == pack.alphabet.space - 1 and len(symbols) >= FEWEST_FOR_A_SQUARE and not is_uneven(symbols, pack):
+        return "it lacks just one letter of the alphabet: perhaps a bifid cipher, or another that uses a square"
+    return ""
 
 
-def _verdict(answer: Answer, language: str) -> str:
-    pack = answer.pack
-    if code := _code_of_other_bytes(answer.layout.text):
+def _by_counts(answer: Answer, pack: Pack, language: str) -> str:
+    symbols = [symbol for symbol in answer.layout.cipher.ids[:LOOKED_AT] if symbol >= 0]
+    own = Counter(pack.alphabet.reduce(answer.layout.text[:LOOKED_AT]))
+    counts = [own[letter] for letter in pack.alphabet.letters]
+    if 2 * sum(counts) > len(symbols) and surprise(counts, pack.letter_costs) < SHUFFLED_SURPRISE:
+        return f"the letters are as common as in {language}: perhaps a double transposition, or another of a rare kind"
+    periods = likely_periods(symbols, MAX_PERIOD, pack)
+    if periods and not is_uneven(symbols, pack):
+        return f"the symbols' counts repeat every {periods[0]} places: perhaps a periodic key with alphabets of its own"
+    if by_pairs := _by_pairs(symbols, pack):
+        return by_pairs
+    if is_uneven(symbols, pack):
+        return (
+            "the symbols are as uneven as a language's letters: perhaps another language, which --model reads,"
+            " or a substitution together with another step"
+        )
+    return (
+        "the symbols are about equally common: perhaps a key that never repeats, as in a running key,"
+        " Solitaire or a rotor machine; or random data"
+    )
+
+
+def _verdict(answer: Answer) -> str:
+    language = "English" if answer.pack.language == "en" else "the pack's language"
+    if code := _code_of_other_bytes(answer.layout.text.strip()):
         return f"it is {code}, of bytes that are not text: perhaps a hash, a file, or a modern cipher"
     if answer.hypothesis.margin > tuning.CONVINCING_MARGIN and PARTLY_READ < answer.explained_share < 1 - PARTLY_READ:
-        return (
-            f"only part of it reads as {language}: perhaps it has several keys, or passages in clear;"
-            " try each part alone"
-        )
-    return _by_counts(answer, pack, language)
+        return f"only part of it reads as {language}: perhaps the rest is another cipher; try that part alone"
+    return _by_counts(answer, answer.pack, language)
+
+
+def diagnosis(answer: Answer) -> str:
+    """`answer` reads the innermost text that is known for sure, and guesses at no further step."""
+    codes = [step["cipher"] for step in answer.layer.steps]
+    return f"under {' and '.join(codes)}, " * bool(codes) + _verdict(answer)

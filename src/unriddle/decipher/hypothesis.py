@@ -93,7 +93,15 @@ class Hypothesis:
     @property
     def reads(self) -> bool:
         """Whether it is clearly language on the whole, so that no quite different cipher need be looked for."""
-        return self.margin > tuning.READ_SHARE * typical_cost(self.sample.cipher, self.sample.pack, self.sample.fresh)
+        typical = typical_cost(self.sample.cipher, self.sample.pack, self.sample.fresh)
+        return self.margin > tuning.READ_SHARE * typical and self.sample.layer.whole > 1 / 2
+
+    @property
+    def is_hard(self) -> bool:
+        """Whether it costs more than even hard prose, as under a key that is only nearly right."""
+        return self.text_cost > tuning.HARD_PROSE * typical_cost(
+            self.sample.cipher, self.sample.pack, self.sample.fresh
+        )
 
     @cached_property
     def is_clear(self) -> bool:

@@ -24,6 +24,7 @@ class Layer:
     speculative: bool = False  # whether nothing in the text spoke for the last step
     doubtful: tuple[int, ...] = ()  # offsets of the text that the steps had to guess at
     chance: float = 1.0  # that all those guesses are right
+    whole: float = 1.0  # the chance that its pieces, each of which may read well, are in the right order
 
     def steps_with(self, step: Step) -> tuple[Step, ...]:
         return (*self.steps, {**step, "span": list(self.span)} if self.span else step)

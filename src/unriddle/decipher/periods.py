@@ -1,4 +1,4 @@
-"""The periods at which a text's columns each look like language under a key of their own."""
+"""What the index of coincidence says: whether a text has one key, or a key of its own in each column of a period."""
 
 import math
 from collections import Counter
@@ -8,6 +8,7 @@ from unriddle.lm.pack import Pack
 
 LEAST_EVIDENCE = 3.0  # nats
 FEWEST_ROWS = 8
+UNEVEN = 0.6  # how far from noise towards the language the index is when counts look like prose
 
 
 def _pairs(symbols: Sequence[int]) -> tuple[int, int]:
@@ -15,15 +16,31 @@ def _pairs(symbols: Sequence[int]) -> tuple[int, int]:
     return sum(math.comb(count, 2) for count in Counter(symbols).values()), math.comb(len(symbols), 2)
 
 
+def coincidence(symbols: Sequence[int]) -> float:
+    """The chance that two of the symbols are the same."""
+    alike, pairs = _pairs(symbols)
+    return alike / max(pairs, 1)
+
+
+def _of_language(pack: Pack) -> float:
+    return sum(math.exp(-2 * cost) for cost in pack.letter_costs)
+
+
+def is_uneven(symbols: Sequence[int], pack: Pack) -> bool:
+    """Whether the symbols' counts are as uneven as those of the language's letters."""
+    noise = 1 / max(len(set(symbols)), pack.alphabet.space)
+    return coincidence(symbols) > noise + UNEVEN * (_of_language(pack) - noise)
+
+
 def likely_periods(symbols: Sequence[int], longest: int, pack: Pack) -> list[int]:
     """The likeliest first, by how much oftener symbols are alike within a column than in the text as a whole."""
-    alike, pairs = _pairs(symbols)
-    overall, language = max(alike, 1) / max(pairs, 1), sum(math.exp(-2 * cost) for cost in pack.letter_costs)
+    overall, language = max(coincidence(symbols), 1e-6), _of_language(pack)
     evidence = {}
     for period in range(2, min(longest, len(symbols) // FEWEST_ROWS) + 1):
         alike, pairs = map(sum, zip(*(_pairs(symbols[start::period]) for start in range(period)), strict=True))
         rate = min(max(alike / pairs, overall), max(language * 1.2, overall))
-        evidence[period] = alike * math.log(rate / overall) - pairs * (rate - overall)
+        if rate > (1 / pack.alphabet.space + language) / 2:
+            evidence[period] = alike * math.log(rate / overall) - pairs * (rate - overall)
     return sorted(
         (period for period in evidence if evidence[period] > LEAST_EVIDENCE), key=lambda each: -evidence[each]
     )

@@ -111,7 +111,7 @@ def report(text: str, readings: Readings, outcome: Outcome, hints: Hints, reques
     answer, pack = Answer(best), best.sample.pack
     features = evidence(answer, share, outcome)
     trust, notes = _trust_in_hints(best, outcome, hints)
-    solved = features.models.solved.probability(pack, features.solved)
+    solved = features.models.solved.probability(pack, features.solved) * max(answer.layer.whole, 2 * UNREAD)
     confidence = solved * features.models.exact.after(readings.judges, pack).probability(pack, features.exact) * trust
     confidence = (
         min(confidence, max(answer.explained_share, 1 / 2)) * answer.layer.chance / (1 + bool(_unread_notes(answer)))
@@ -121,10 +121,16 @@ def report(text: str, readings: Readings, outcome: Outcome, hints: Hints, reques
         steps[0] = {**steps[0], "breakpoints": [untidied(text, offset) for offset in steps[0]["breakpoints"]]}
     step = _substitution(answer, steps)
     unread = solved < UNREAD and len(answer.layout.text) >= SHORTEST_UNREAD
+    notes += ["each row of the grid reads, but the rows may be in the wrong order"] * (
+        answer.layer.whole < 0.5 and not unread
+    )
     if unread and not notes:
         from unriddle.decipher.diagnosis import diagnosis
 
-        notes = [diagnosis(answer)]
+        direct = (
+            each for each in outcome.hypotheses if not (each.sample.layer.speculative or each.sample.layer.key_cost)
+        )
+        notes = [diagnosis(Answer(min(direct, key=lambda each: each.sample.unknown_cost, default=best)))]
     return Decoded(
         plaintext=answer.plaintext,
         confidence=round(confidence, 6),

@@ -8,7 +8,7 @@ from dataclasses import replace
 from unriddle import tuning
 from unriddle.decipher.families import Need, families
 from unriddle.decipher.families.family import FamilySearch, Request
-from unriddle.decipher.hypothesis import Hypothesis, typical_cost
+from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.layer import Layer
 from unriddle.decipher.orderliness import is_disorderly, oddities
 from unriddle.decipher.sample import LONGEST_WHOLE, Sample
@@ -123,14 +123,14 @@ class Agenda:
         if not leader.reads or leader.cost > tuning.READ_RATIO * self.unknown_cost:
             return Need.UNREAD
         changing = leader.key.changes and not self.request.options.breakpoint
-        hard = leader.text_cost > tuning.HARD_PROSE * typical_cost(leader.sample.cipher, self.pack, leader.sample.fresh)
-        return Need.FLAWED if leader.flaws or changing or hard or oddities(leader.sample.layout.text) else Need.ALWAYS
+        flawed = leader.flaws or changing or leader.is_hard or oddities(leader.sample.layout.text)
+        return Need.FLAWED if flawed else Need.ALWAYS
 
     def in_play(self, leader: Hypothesis | None, leading: FamilySearch | None) -> list[FamilySearch]:
         """Once a family that was called on for an unread text has read it, the others have nothing to add."""
         need = self._first if leader is None else min(self._need(leader), self._most)
-        if leading and need < Need.UNREAD and leading in self._searches.get(Need.UNREAD, ()):
-            return [leading]
+        if leader and leading and need < Need.UNREAD and leading in self._searches.get(Need.UNREAD, ()):
+            return self._searches[Need.UNREAD] if leader.is_hard else [leading]
         searches = [search for each in Need if each <= need for search in self._made(each)]
         return searches + [leading] * (leading not in searches) if leading else searches
 

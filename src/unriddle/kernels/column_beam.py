@@ -8,7 +8,7 @@ import cython
 from cython.cimports.unriddle.kernels.arena import Arena
 from cython.cimports.unriddle.lm.types import MAX_SYMBOLS, UNMAPPED, Bytes, BytesP, u8
 
-_MOST_ROWS = cython.declare(cython.int, 32)  # that are read
+_MOST_ROWS = cython.declare(cython.int, 20)  # that are read
 
 # `columns[rank]` is where the ciphertext's column of that rank has been laid, and `longs[rank]` how many long ones
 # come before it. `last` and `before` are the offsets in the ciphertext of the two that were laid last.
@@ -52,6 +52,8 @@ class _Beam:
     def join_cost(self, hypothesis: cython.pointer[Hypothesis], start: cython.int, column: cython.int) -> cython.float:
         cost: cython.float = hypothesis.cost
         for row in range(min(self.rows, _MOST_ROWS) if column else 0):
+            if cost >= self.heap.cost:
+                break
             at: cython.int = row * self.stride
             cell: cython.int = self.symbols[hypothesis.last + at] * self.base + self.symbols[start + at]
             if column == 1:

@@ -3,7 +3,6 @@
 from array import array
 
 import cython
-from cython.cimports.unriddle.lm.types import BytesP
 
 # A route has a width: of its grid, or its number of rails, or the length of its skip.
 ROUTES = (
@@ -105,16 +104,6 @@ def follow(
     return True
 
 
-def by_key(
-    order: BytesP, width: cython.int, blocks: cython.bint, length: cython.int, places: cython.p_int
-) -> cython.void:
-    """The columns are taken in this order: each whole, or row by row if they are `blocks`."""
-    rows: cython.int = (length + width - 1) // width
-    for row in range(rows if blocks else 1):
-        for number in range(width):
-            places = _line(places, row * width + order[number], width, 1 if blocks else rows, length)
-
-
 def route_places(route: cython.int, width: cython.int, offset: cython.int, length: cython.int) -> array:
     places = array("i", [0]) * (length + 1)
     view: cython.int[::1] = places
@@ -126,9 +115,14 @@ def route_places(route: cython.int, width: cython.int, offset: cython.int, lengt
 
 
 def key_places(order: bytes, blocks: cython.bint, length: cython.int) -> array:
-    places = array("i", [0]) * (length + 1)
+    """The columns are taken in this order: each whole, or row by row if they are `blocks`."""
+    places, width = array("i", [0]) * (length + 1), len(order)
     view: cython.int[::1] = places
-    if not order or sorted(order) != list(range(len(order))):
+    if not order or sorted(order) != list(range(width)):
         raise ValueError("the key does not order the columns")
-    by_key(order, len(order), blocks, length, cython.address(view[0]))
+    rows: cython.int = (length + width - 1) // width
+    place: cython.p_int = cython.address(view[0])
+    for row in range(rows if blocks else 1):
+        for column in order:
+            place = _line(place, row * width + column, width, 1 if blocks else rows, length)
     return places[:length]

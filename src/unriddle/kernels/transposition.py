@@ -6,7 +6,7 @@ import cython
 from cython.cimports.libc.math import logf
 from cython.cimports.libc.string import memcpy
 from cython.cimports.unriddle.kernels.dense import DenseTable
-from cython.cimports.unriddle.kernels.routes import by_key, follow
+from cython.cimports.unriddle.kernels.routes import follow
 from cython.cimports.unriddle.lm.tables import extend
 from cython.cimports.unriddle.lm.types import MAX_SYMBOLS, Bytes, BytesP, u8, u16, u64
 
@@ -91,9 +91,7 @@ class Judge:
     @cython.nogil
     @cython.exceptval(check=False)
     def cost(self, limit: cython.float) -> cython.float:
-        """Of the text under `places`."""
-        for at in range(self.length):
-            self.plain[self.places[at]] = self.symbols[at]
+        """Of the opening of `plain`."""
         if self.table is None:
             return -self.repeats()
         return self.table.total(cython.address(self.plain[0]), self.read, limit)
@@ -108,6 +106,8 @@ class Judge:
                 with cython.nogil:
                     cost: cython.float = 1e31
                     if follow(route, width, offset, self.length, cython.address(self.places[0])):
+                        for i in range(self.length):
+                            self.plain[self.places[i]] = self.symbols[i]
                         cost = self.cost(limit)
                 if cost < limit:
                     found.append((cost, width, offset))
@@ -118,10 +118,21 @@ class Judge:
     @cython.nogil
     @cython.exceptval(check=False)
     def key_cost(self, ranks: BytesP, width: cython.int, blocks: cython.bint, limit: cython.float) -> cython.float:
-        order = cython.declare(u8[64])
+        """Only the rows that are judged are put back, and of blocks only those that are whole."""
+        starts = cython.declare(cython.int[65])
+        rows: cython.int = self.length // width
+        starts[0] = 0
         for column in range(width):
-            order[ranks[column]] = column
-        by_key(order, width, blocks, self.length, cython.address(self.places[0]))
+            starts[ranks[column] + 1] = 1 if blocks else rows + (column < self.length % width)
+        for rank in range(width):
+            starts[rank + 1] += starts[rank]
+        stop: cython.int = min(self.read, rows * width if blocks else self.length)
+        for column in range(width):
+            source: cython.int = starts[ranks[column]]
+            at = column
+            while at < stop:
+                self.plain[at] = self.symbols[source]
+                at, source = at + width, source + (width if blocks else 1)
         return self.cost(limit)
 
     def anneal(

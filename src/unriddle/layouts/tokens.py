@@ -13,14 +13,16 @@ from unriddle.layouts.description import LONGEST, gaps_cost, sequence_cost
 from unriddle.layouts.layout import Layout, Unfit, Variant
 from unriddle.layouts.separators import SEPARATORS, Separators
 from unriddle.layouts.unspaced import CUT_COST, Unspaced, visible_offsets, word_starts
-from unriddle.text.alphabet import Alphabet
+from unriddle.text.alphabet import APOSTROPHES, Alphabet
 from unriddle.text.orthography import MAY_OPEN, is_stop, no_features
 
 USUAL_GAPS = ("", " ", "\n", "\r\n", ",", *SEPARATORS, ", ", " / ")
 LONGEST_WORDS = 12  # on average; if separators are rarer, they do not part words
+CLEAR_WORDS_COST = 6.0
 OPENING = 2000  # characters
 
 _ALPHANUMERIC = re.compile(r"(\w+)")
+_NUMBER_OR_LETTER = re.compile(r"(\d+|[^\W\d_])")
 _ANYTHING = re.compile(r"([^\s,/|]+)")  # Morse-like tokens, in which hyphens are ink
 _CLOSING, _BRACKETS = ".!?;:", '(){}[]"\u201c\u201d'
 
@@ -35,6 +37,8 @@ def _attached(text: str) -> str:
 
 def _token_pattern(text: str, variant: Variant) -> re.Pattern[str]:
     """What a token looks like in this text, going by its opening."""
+    if variant.get("clear_words"):
+        return _NUMBER_OR_LETTER
     if marks := variant.get("attached"):
         return re.compile(rf"([^\s,/|{re.escape(marks)}]+)")
     ink = re.sub(r"[\s,/|-]", "", text[:OPENING])
@@ -64,7 +68,8 @@ def _look_like_code(names: Sequence[str], count: int) -> bool:
 class Tokens(Layout):
     """Nothing parts the words, except in a variant: a `word_separator` does, or one of the tokens is a `space_token`.
 
-    Signs between the tokens that are not separators stay in the answer, as do the marks that are `attached` to them.
+    Signs between the tokens that are not separators stay in the answer, as do the marks that are `attached` to them,
+    and `clear_words` among numbers, each of whose letters is a token that was not enciphered.
     """
 
     name, prior_cost, open_ended = "tokens", 3.0, True
@@ -72,7 +77,13 @@ class Tokens(Layout):
     @classmethod
     def variants(cls, text: str) -> Iterator[Variant]:
         marks = _attached(text) if _token_pattern(text, {}) is _ANYTHING else ""
-        for tokens in [{}, {"attached": marks}][: 1 + bool(marks)]:
+        numbers, words = (len(re.findall(pattern, text[:OPENING])) for pattern in (r"\b\d+\b", r"\b[^\W\d_]{2,}\b"))
+        kinds: list[Variant] = [
+            {},
+            *[{"attached": marks}] * bool(marks),
+            *[{"clear_words": True}] * (0 < 2 * words < numbers),
+        ]
+        for tokens in kinds:
             yield from (tokens, {"word_separator": True, **tokens}, {"space_token": True, **tokens})
 
     def read(self, homophonic: bool) -> None:
@@ -80,20 +91,29 @@ class Tokens(Layout):
         separated, self._space_token = bool(self.variant.get("word_separator")), bool(self.variant.get("space_token"))
         parts = self._pattern.split(self.text)
         found, self._gaps = parts[1::2], parts[::2]
-        self.names = list(dict.fromkeys(found))
+        letters = {char: alphabet.fold(char) for char in set(found) if char.isalpha() and "clear_words" in self.variant}
+        clear = {char: ~alphabet.ids(folded)[0] for char, folded in letters.items() if folded}
+        self.names = [name for name in dict.fromkeys(found) if name not in clear]
         self.check_names("tokens")
         self.plausible = _look_like_code(self.names, len(found))
         span = alphabet.size if self._space_token else alphabet.space
         homophonic = homophonic or len(self.names) > span
-        self._separators = Separators(self._gaps[1:-1])
+        self._clear = {at: char for at, char in enumerate(found) if char in clear} if clear else {}
+        between = (
+            gap for at, gap in enumerate(self._gaps[1:-1]) if at not in self._clear and at + 1 not in self._clear
+        )
+        self._separators = Separators(list(between) if clear else self._gaps[1:-1])
         self._usual, parting = self._separators.usual, {*filter(self._separators.parts_words, set(self._gaps[1:-1]))}
         breaks = [at for at, gap in enumerate(self._gaps[1:-1], 1) if gap in parting] if parting else []
+        if clear:  # any gap beside a clear letter parts words
+            beside = {at + side for at in self._clear for side in (0, 1)} - {0, len(found)}
+            breaks = sorted({*breaks} - beside | {at for at in beside if self._gaps[at].strip(APOSTROPHES)})
         if self._space_token and (homophonic or breaks):
             raise Unfit("no token of the text can be the space")
         if separated and (not breaks or len(found) > LONGEST_WORDS * (len(breaks) + 1)):
             raise Unfit("no separator of the text parts words")
 
-        numbers = {name: number for number, name in enumerate(self.names)}
+        numbers = clear | {name: number for number, name in enumerate(self.names)}
         ids, features = array("i", map(numbers.__getitem__, found)), no_features(len(found))
         self.offsets = self._starts = array("i", accumulate(map(len, parts)))[:-1:2]
         if separated:
@@ -107,13 +127,16 @@ class Tokens(Layout):
         self.cipher = Cipher(ids, features, len(self.names), span, spaced, homophonic, ranks, cut_cost=cut_cost)
 
     def print_cost(self) -> float:
-        separators, gaps = self._separators, self._gaps[:LONGEST]
+        separators, gaps = (
+            self._separators,
+            [gap for at, gap in enumerate(self._gaps[:LONGEST]) if gap or at not in self._clear],
+        )
         if self.variant.get("word_separator"):  # the language model pays for where the words end
             gaps = list(filter(separators.parts_words, gaps))
         split = {gap: (separators.bare(gap) or self._usual, separators.signs(gap)) for gap in set(gaps)}
         bare, signs = ([split[gap][part] for gap in gaps] for part in range(2))
         cost = sequence_cost([self._usual], USUAL_GAPS) + sequence_cost(bare, (self._usual, *USUAL_GAPS))
-        return cost + gaps_cost(signs)
+        return cost + gaps_cost(signs) + CLEAR_WORDS_COST * bool(self._clear)
 
     @cached_property
     def _signs(self) -> dict[int, list[int]]:
@@ -136,12 +159,12 @@ class Tokens(Layout):
         return list(map(range, starts, [at + 1 for at in offsets if at + 1 not in signs]))
 
     def write(self, plain: bytes, worded: bytes) -> str:
-        if not self._signs:
+        if not self._signs and not self._clear:
             return self.alphabet.spell(worded)
-        pieces, spaced = [], set()
+        pieces, spaced = list[str](), set[int]()
         for symbol, char in zip(self.cipher.ids, self.alphabet.spell(plain), strict=True):
-            if symbol >= 0:
-                pieces.append(char)
+            if symbol >= 0 or ~symbol < self.alphabet.space:
+                pieces.append(self._clear.get(len(pieces), char))
             else:
                 spaced.add(len(pieces))
         for number in spaced if self.cipher.spaced else word_starts(worded, self.alphabet.space):

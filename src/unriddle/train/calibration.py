@@ -25,6 +25,7 @@ from unriddle.parallel import parallel_map
 from unriddle.ranking.choices import written
 from unriddle.ranking.rescoring import CloseCall, Rescorer, model_of, opinions, rescore, weigh
 from unriddle.ranking.weights import CIPHER_SCALE, GAP_SCALE, PARTIAL, UNSHUFFLED, WHOLE, LinearModel
+from unriddle.results import SURE
 from unriddle.text.files import tidy
 from unriddle.train.messy_trials import MESSY
 from unriddle.train.regression import Question, fit, yes_or_no
@@ -50,15 +51,22 @@ CIPHERS: Mix = (
     *(("plain", lengths) for lengths in (range(5, 40), range(40, 300))),
     *(("flag", lengths) for lengths in (range(1, 2), range(1, 2), range(101, 400))),
     *(("many-keys", lengths) for lengths in (range(100, 500), range(500, 1500))),
-    *(("coded", lengths) for lengths in (range(15, 60), range(60, 200))),
-    *(("other-cipher", lengths) for lengths in (range(25, 90), range(90, 500))),
+    *(("other-cipher", lengths) for lengths in (range(25, 70), range(70, 300))),
+    *(("periodic", lengths) for lengths in (range(15, 45), range(40, 300))),
+    *(("transposition", lengths) for lengths in (range(15, 50), range(50, 300))),
+    ("layers", range(10, 200)),
+    ("rekeyed", range(8, 60)),
+    ("titled", range(40, 300)),
+    ("clear-passages", range(100, 700)),
+    ("anagrammed", range(40, 500)),
+    ("other-bytes", range(12, 60)),
     ("shift", range(5, 60)),
     ("misspelt", range(60, 600)),
     ("repeated", range(15, 120)),
     ("refrain", range(35, 90)),
     ("table", range(60, 600)),
     ("damaged", range(200, 700)),
-    ("all-characters", range(30, 700)),
+    ("all-characters", range(60, 700)),
     ("noise", range(20, 200)),
 )
 SHUFFLES: Mix = (*[("unshuffle", range(10, 120)), ("unshuffle", range(100, 600))] * 2, ("not-shuffled", range(8, 200)))
@@ -138,13 +146,17 @@ def fit_confidence(pack: Pack, solved: Sequence[tuple[Trial, Outcome]]) -> None:
             rescore([readings], own_rescorers(pack, Options()), pack, Deadline())
         best, share = readings.ranked()[0]
         answer = Answer(best)
-        verdicts.append(
-            (evidence(answer, share, outcome), trial.solved_by(answer.plaintext), not trial.mistakes(answer.plaintext))
-        )
+        # What its steps had to guess at has a chance of its own, which these models must not learn again.
+        exact = not trial.mistakes(answer.plaintext) if answer.layer.chance > SURE else None
+        verdicts.append((evidence(answer, share, outcome), trial.solved_by(answer.plaintext), exact))
     for models in (WHOLE, PARTIAL):
         own = [verdict for verdict in verdicts if verdict[0].models is models]
         _fit(pack, models.solved, [yes_or_no(found.solved, nearly) for found, nearly, _ in own])
-        _fit(pack, models.exact, [yes_or_no(found.exact, exact) for found, nearly, exact in own if nearly])
+        _fit(
+            pack,
+            models.exact,
+            [yes_or_no(found.exact, exact) for found, nearly, exact in own if nearly and exact is not None],
+        )
 
 
 def _all_own(pack: Pack) -> list[Rescorer]:
@@ -189,7 +201,7 @@ def calibrate(pack: Pack, texts: Sequence[str], count: int, report: Report) -> C
     """The weights for the manifest; none if there is too little text."""
     if not count or sum(map(len, texts)) < LEAST_TEXT:
         return {}
-    source = Source(texts, pack.alphabet, seed=0)
+    source = Source(texts, pack, seed=0)
     _ciphers(pack, source, count, report)
     report("calibrating: gaps and shuffled words", 1)
     _gaps(pack, source, GAPS_A_TRIAL * count)

@@ -1,37 +1,19 @@
 """What people bring besides a clean substitution. Confidence is calibrated on these too, readable or not."""
 
 import base64
-import html
-import string
-import urllib.parse
-from collections.abc import Callable
+import re
+from collections import defaultdict
 from itertools import cycle, pairwise
 
 from unriddle.decipher.families.substitution.enciphering import substituted
 from unriddle.kernels.transcription import differences
 from unriddle.layouts.course import Course
 from unriddle.layouts.layout import Layout
-from unriddle.layouts.tokens import Tokens
 from unriddle.layouts.unspaced import Unspaced
 from unriddle.layouts.words import Words
 from unriddle.text.alphabet import capital
-from unriddle.train.trials import Maker, Source, Trial, words
-from unriddle.unshuffling.shuffling import shuffle
+from unriddle.train.trials import CLEAN, Maker, Source, Trial, words
 
-_CODES: tuple[Callable[[str], str], ...] = (
-    lambda text: base64.b64encode(text.encode()).decode(),
-    lambda text: base64.b32encode(text.encode()).decode(),
-    lambda text: text.encode().hex(),
-    lambda text: text.encode().hex(" "),
-    lambda text: " ".join(f"{byte:08b}" for byte in text.encode()),
-    lambda text: "".join(f"&#{ord(char)};" for char in text),
-    lambda text: "".join(f"(cid:{ord(char) * 7 % 251})" for char in text),
-    lambda text: html.escape(text).replace(" ", "&nbsp;"),
-    lambda text: " ".join(f"{ord(char) % 31:b}" for char in text).translate(str.maketrans("01", ".-")),
-    lambda text: "-".join(str(ord(char)) for char in text),
-    urllib.parse.quote,
-    lambda text: text[::-1],
-)
 _BARE_LAYOUTS: tuple[type[Layout], ...] = (Course, Unspaced)
 _LEET = dict(zip("oieast", "013457", strict=True))
 
@@ -142,44 +124,31 @@ def _many_keys(source: Source, length: int) -> Trial:
     return Trial("decode", "".join(pieces), truth)
 
 
-def _damaged(source: Source, length: int) -> Trial:
-    """A number cipher with unreadable symbols and nulls."""
-    rng, truth = source.rng, source.passage(length, Tokens)
-    unreadable, nulls = (rng.choice([0, rng.uniform(0, 0.08)]) for _ in range(2))
-    tokens = []
-    for token in source.enciphered(truth, Tokens).split():
-        tokens.append("?" if rng.random() < unreadable else str(100 + int(token)))
-        tokens += [str(rng.randint(200, 202))] * (rng.random() < nulls)
-    return Trial("decode", " ".join(tokens), truth)
+def _titled(source: Source, length: int) -> Trial:
+    """A code or a cipher under a title in clear."""
+    inner, title = (
+        CLEAN[source.rng.choice(["layers", "unspaced", "periodic"])](source, length),
+        source.passage(source.rng.randint(5, 40)),
+    )
+    return Trial("decode", f"{title}\n\n{inner.text}", f"{title}\n\n{inner.truth}")
 
 
-def _coded(source: Source, length: int) -> Trial:
-    rng, truth = source.rng, source.passage(length)
-    text = truth if rng.random() < 0.6 else _by_any_key(truth, source)
-    for code in rng.sample(_CODES, rng.choice([1, 1, 2])):
-        text = code(text)
-    title = f"{source.passage(rng.randint(5, 40))}\n" * (rng.random() < 0.4)
-    return Trial("decode", title + text[:3000], title + truth, units=list)
-
-
-def _all_characters(source: Source, length: int) -> Trial:
-    truth, symbols = source.passage(length), string.printable[:95]
-    key = source.rng.sample(symbols, len(symbols)) if source.rng.random() < 0.6 else [*symbols[1:], symbols[0]]
-    return Trial("decode", truth.translate(str.maketrans(symbols, "".join(key))), truth, units=list)
+def _other_bytes(source: Source, length: int) -> Trial:
+    data = source.rng.randbytes(length)
+    return Trial("decode", source.rng.choice([data.hex(), base64.b64encode(data).decode()]), source.passage(length))
 
 
 def _other_cipher(source: Source, length: int) -> Trial:
-    """A periodic key, up to a one-time pad; or moved letters, perhaps under a substitution."""
-    rng, size = source.rng, source.alphabet.space
+    """Kinds that cannot be read: a one-time pad, a key on pairs of letters, and letters in any order at all."""
+    rng, letters = source.rng, source.alphabet.letters
     layout = rng.choice(_BARE_LAYOUTS)
     truth = source.passage(length, layout, stops=False)
-    width = rng.randint(2, 12)
+    pairs = defaultdict[str, str](lambda: "".join(rng.choices(letters, k=2)))
     text = rng.choice(
         [
-            _shifted(truth, source, rng.sample(range(size), min(width, size))),
-            _shifted(truth, source, rng.choices(range(size), k=len(truth))),
-            "".join(truth[column::width] for column in rng.sample(range(width), width)),
-            source.enciphered(shuffle(truth, rng, None)),
+            _shifted(truth, source, rng.choices(range(len(letters)), k=len(truth))),
+            re.sub(r"\w\w", lambda pair: pairs[pair[0]], truth),
+            "".join(rng.sample(truth, len(truth))),
         ]
     )
     return Trial("decode", layout.typeset(text, source.alphabet) if rng.random() < 0.6 else text, truth)
@@ -205,9 +174,8 @@ MESSY: dict[str, Maker] = {
     "flag": _flag,
     "table": _with_table,
     "many-keys": _many_keys,
-    "damaged": _damaged,
-    "coded": _coded,
-    "all-characters": _all_characters,
+    "titled": _titled,
+    "other-bytes": _other_bytes,
     "other-cipher": _other_cipher,
     "noise": _noise,
     "not-shuffled": _not_shuffled,

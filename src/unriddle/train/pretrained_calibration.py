@@ -100,6 +100,6 @@ def _shuffles(pack: Pack, folder: Path, trials: Sequence[Trial]) -> None:
 
 def calibrate_with(pack: Pack, folder: Path, texts: Sequence[str], count: int) -> None:
     """Add to a calibrated pack's weights, from so many ciphers and a fifth as many shuffled passages."""
-    source = Source(texts, pack.alphabet, seed=1)
+    source = Source(texts, pack, seed=1)
     _ciphers(pack, folder, trials_of(source, CIPHERS, count))
     _shuffles(pack, folder, trials_of(source, [("unshuffle", range(60, 400))], count // CIPHERS_A_SHUFFLE))

@@ -3,22 +3,43 @@
 import random
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import SequenceMatcher
 from functools import partial
 from typing import Any
 
+from unriddle.decipher import catalogue
 from unriddle.decipher.families.substitution.enciphering import encipher
+from unriddle.decipher.kind import Recipe
 from unriddle.layouts.course import Course
 from unriddle.layouts.layout import Layout
 from unriddle.layouts.tokens import Tokens
 from unriddle.layouts.unspaced import Unspaced
 from unriddle.layouts.words import Words
-from unriddle.text.alphabet import Alphabet
+from unriddle.lm.pack import Pack
 from unriddle.text.orthography import LETTERS
 from unriddle.unshuffling.shuffling import shuffle
 
 _SENTENCE_START = re.compile(r"(?:(?<=[^\W\d_]{3}[.?!]) |\n)(?=\W?[^\W\d_])")
+
+_EXACT_CODES = (
+    "base64",
+    "base32",
+    "base85",
+    "hex",
+    "decimal",
+    "octal",
+    "binary",
+    "percent",
+    "backslash",
+    "entities",
+    "backwards",
+    "rot47",
+)
+_LETTER_CODES = ("morse", "bacon", "five-bit", "a1z26")
+_REKEYINGS = ("rot47", "ascii-shift", "hands-moved", "keyboard", "backwards", "words-backwards")
+_PERIODIC = ("vigenere", "vigenere", "vigenere", "beaufort", "variant", "gronsfeld", "porta", "autokey", "trithemius")
+_TRANSPOSITIONS = ("rail-fence", "columnar", "columnar", "blocks", "route")
 
 Units = Callable[[str], Sequence[str]]  # the parts of a text that are counted as right or wrong
 
@@ -56,8 +77,8 @@ class Trial:
 class Source:
     """Passages that open a sentence, from some texts."""
 
-    def __init__(self, texts: Sequence[str], alphabet: Alphabet, seed: int) -> None:
-        self.alphabet, self.rng = alphabet, random.Random(seed)
+    def __init__(self, texts: Sequence[str], pack: Pack, seed: int) -> None:
+        self.pack, self.alphabet, self.rng = pack, pack.alphabet, random.Random(seed)
         self.texts = [(text, [0, *(match.end() for match in _SENTENCE_START.finditer(text))]) for text in texts]
 
     def _opening(self, length: int) -> str:
@@ -107,6 +128,33 @@ def _homophonic(source: Source, length: int) -> Trial:
     return Trial("decode", source.enciphered(truth, Tokens, homophonic=True), truth, {"homophonic": True})
 
 
+def _of_kind(source: Source, length: int, *, steps: Sequence[Sequence[str]], layouts: Sequence[type[Layout]]) -> Trial:
+    """Under one name from each of the `steps`, in turn."""
+    rng, layout = source.rng, source.rng.choice(layouts)
+    truth = " ".join(source.passage(length, layout).split())
+    return Trial(
+        "decode", catalogue.encipher([*map(rng.choice, steps)], truth, Recipe(source.pack, rng, layout)), truth
+    )
+
+
+def _layers(source: Source, length: int) -> Trial:
+    """Up to three codes, around plain text or a substitution."""
+    rng = source.rng
+    core = rng.choice([(), (), ("caesar",), ("substitution",)] if length > 100 else [(), ("caesar",)])
+    codes = [rng.choice(_LETTER_CODES)] * (rng.random() < 0.35) + rng.sample(_EXACT_CODES, rng.randint(1, 2))
+    return _of_kind(source, length, steps=[[name] for name in (*core, *codes)], layouts=[Words])
+
+
+def _all_characters(source: Source, length: int) -> Trial:
+    trial = _of_kind(source, length, steps=[["characters"]], layouts=[Words])
+    return replace(trial, units=lambda text: re.sub(r"\d", "0", text))
+
+
+def _anagrammed(source: Source, length: int) -> Trial:
+    steps = [["shuffled-words"], ["substitution"]][: source.rng.choice([1, 2, 2])]
+    return replace(_of_kind(source, length, steps=steps, layouts=[Words]), units=words)
+
+
 def _shuffled(source: Source, length: int) -> Trial:
     truth = source.passage(length)
     return Trial("unshuffle", shuffle(truth, source.rng, None), truth, units=words)
@@ -126,6 +174,17 @@ CLEAN: dict[str, Maker] = {
     "unspaced": partial(_simple, layout=Unspaced),
     "tokens": partial(_simple, layout=Tokens),
     "homophonic": _homophonic,
+    "layers": _layers,
+    "rekeyed": partial(_of_kind, steps=[_REKEYINGS], layouts=[Words]),
+    "all-characters": _all_characters,
+    "key-changes": partial(_of_kind, steps=[["key-changes"]], layouts=[Words, Course, Unspaced]),
+    "clear-passages": partial(_of_kind, steps=[["clear-passages"]], layouts=[Words]),
+    "damaged": partial(_of_kind, steps=[["substitution"], ["damage"]], layouts=[Tokens, Tokens, Words]),
+    "periodic": partial(_of_kind, steps=[_PERIODIC], layouts=[Words, Unspaced]),
+    "quagmire": partial(_of_kind, steps=[[f"quagmire-{number}" for number in "1234"]], layouts=[Unspaced]),
+    "transposition": partial(_of_kind, steps=[_TRANSPOSITIONS], layouts=[Words, Unspaced, Unspaced]),
+    "two-ciphers": partial(_of_kind, steps=[_TRANSPOSITIONS, ["substitution"] * 3 + ["vigenere"]], layouts=[Unspaced]),
+    "anagrammed": _anagrammed,
     "unshuffle": _shuffled,
     "fill": partial(_gap, layout=Course),
     "fill-printed": partial(_gap, layout=Words),

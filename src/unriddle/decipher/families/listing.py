@@ -60,7 +60,7 @@ class ListingSearch(ABC):
         return min(self.found[: tuning.MOST_CLIMBED], key=lambda each: each.cost)
 
     def agreed(self) -> bool:
-        return bool(self.found) and self.best.reads and not self.best.unexplained
+        return bool(self.found) and self.best.reads and not self.best.is_hard
 
     def hypotheses(self, count: int, *, proposals: bool = False) -> list[Hypothesis]:
         return self.found[: max(count, tuning.READINGS)]

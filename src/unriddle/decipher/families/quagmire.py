@@ -32,7 +32,7 @@ from unriddle.results import Step
 
 NAMES = ("quagmire-1", "quagmire-2", "quagmire-3", "quagmire-4")
 KINDS = dict(zip(NAMES, (MIXED, STRAIGHT, SAME, MIXED), strict=True))
-OPENING, FEWEST_LETTERS = 1000, 80
+OPENING, FEWEST_LETTERS = 480, 80
 KEYWORD_LENGTHS = range(3, 15)
 TRIED, STEPS = 8, 6000  # cipher alphabets of each type, and the steps of annealing for each
 MOVING_STEPS = 40_000  # the best of each type are annealed with the cipher alphabet moving too
@@ -113,7 +113,11 @@ class QuagmireSearch(ListingSearch):
 
     @cached_property
     def _periods(self) -> list[int]:
-        return likely_periods(self._letters, MOST_COLUMNS, self.pack) if len(self._letters) >= FEWEST_LETTERS else []
+        if len(self._letters) < FEWEST_LETTERS:
+            return []
+        return likely_periods(
+            [each for each in self.sample.layout.cipher.ids[: 4 * OPENING] if each >= 0], MOST_COLUMNS, self.pack
+        )
 
     def promise(self) -> float:
         sample = self.sample
@@ -121,7 +125,7 @@ class QuagmireSearch(ListingSearch):
         return sample.cost + ordinary + lengths_implausibility(sample.cipher, self.pack) if self._periods else math.inf
 
     def work(self, budget: int) -> float:
-        return 8e7 * budget
+        return 9e7 * budget
 
     def _slides(self, period: int) -> Slides:
         return Slides(self._letters, period, list(self.pack.letter_costs), DenseTable(self.pack.grid(False)))

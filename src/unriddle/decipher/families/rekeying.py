@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from unriddle import tuning
 from unriddle.decipher import frames
-from unriddle.decipher.codes import REKEYINGS, ROT5, TURNS
+from unriddle.decipher.codes import BACKWARDS, REKEYINGS, ROT5, TURNS
 from unriddle.decipher.codes.code import Code, Guess
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch
@@ -64,6 +64,9 @@ class RekeyingSearch(ListingSearch):
 
     def _read(self, layer: Layer) -> Iterator[Hypothesis]:
         ranked = heapq.nsmallest(MOST_READ, self._candidates(layer.text), key=lambda each: each[0])
+        # An excerpt cannot show in which order long runs of letters go, so the one reversal brings in the other.
+        if any(code.name == "words-backwards" for _, code, _ in ranked) and self.request.allows(BACKWARDS.name):
+            ranked.append((ranked[0][0], BACKWARDS, Guess({})))
         for cost, code, guess in ranked:
             if cost < ranked[0][0] + tuning.FAR_FETCHED and (inner := undone(layer, code, guess)):
                 inner = replace(inner, key_cost=inner.key_cost + guess.cost)

@@ -188,6 +188,6 @@ class PeriodicSearch(ListingSearch):
         while found and (best := min(found, key=lambda each: each.literal_cost)) is not last:
             last = best
             found += self._around(best) if best.margin > -tuning.HOPELESS_SHORTFALL else ()
-        if budget == 1 and self._weighed and not any(each.reads for each in found):
+        if budget == 2 and self._weighed and not any(each.reads for each in [*found, *self.found]):
             found += self._over_another_step()
         return found

@@ -16,6 +16,7 @@ from unriddle.parallel import parallel_map
 
 BEAM_RUN = 200  # symbols after which a beam has learnt what it will
 BEAM_STEP_WORK = 10  # in table look-ups, for one hypothesis and position; three times that if spaces are hidden
+CACHED = 2000  # symbols; annealing a longer text misses the processor's cache
 MOST_BEAMS = 9
 RULE_KEYS, RULE_OPENING = 4, 24
 SALVAGED, MOST_SALVAGES = 8, 16  # positions that are kept of a false reading, and from how many places
@@ -33,9 +34,8 @@ class Effort(NamedTuple):
     def work(self, cipher: Cipher) -> float:
         step = BEAM_STEP_WORK * (1 if cipher.spaced else 3)
         annealing = self.restarts * self.sweeps * len(cipher)
-        return float(
-            self.beams * self.width * min(len(cipher), BEAM_RUN) * step + annealing * (1 if cipher.homophonic else 3)
-        )
+        slow = 3 if not cipher.homophonic else 1 if len(cipher) < CACHED else 2
+        return float(self.beams * self.width * min(len(cipher), BEAM_RUN) * step + annealing * slow)
 
 
 def effort(keys: KeyList, budget: int) -> Effort:

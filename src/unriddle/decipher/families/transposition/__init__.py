@@ -47,7 +47,7 @@ class Transposition:
         searches: list[FamilySearch] = [
             TranspositionSearch(sample, request, each) for each in _what_may_move(layer.text)
         ]
-        return searches + [KeyedTranspositionSearch(sample, request, "letters")] * (not layer.key_cost)
+        return searches + [KeyedTranspositionSearch(sample, request, "letters")] * (not layer.speculative)
 
     def encipher(self, name: str, text: str, recipe: Recipe) -> str:
         """Every character moves, of those that the layout keeps."""

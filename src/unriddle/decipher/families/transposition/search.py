@@ -12,15 +12,24 @@ from unriddle.decipher.families.family import Request
 from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.families.substitution.key import SubstitutionKey
 from unriddle.decipher.families.substitution.nbest import NBest
-from unriddle.decipher.families.substitution.plausibility import counts_implausibility, random_key_cost, surprise
-from unriddle.decipher.families.transposition.key import Order, offsets_of, rearranged
-from unriddle.decipher.families.transposition.orders import MARGIN, Candidates, by_language, by_repeats, turns_of
+from unriddle.decipher.families.substitution.plausibility import random_key_cost, surprise
+from unriddle.decipher.families.transposition.key import RAILS, Order, offsets_of, rearranged
+from unriddle.decipher.families.transposition.orders import (
+    MARGIN,
+    Candidates,
+    by_language,
+    by_repeats,
+    rows_in_order,
+    turns_of,
+)
 from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.decipher.keywords import COMMON
 from unriddle.decipher.layer import Layer
+from unriddle.decipher.periods import is_uneven
 from unriddle.decipher.plain import as_it_stands
 from unriddle.decipher.sample import Sample
 from unriddle.decipher.searching import read_under
+from unriddle.kernels.routes import SKIP
 from unriddle.lm.word_list import commonest_in_order
 from unriddle.text.alphabet import PAUSES, CharMap, small
 
@@ -78,10 +87,9 @@ class TranspositionSearch(_Search):
         return self.ordinary_cost() + tuning.COUNTS_WEIGHT * surprise(own, self.pack.letter_costs)
 
     def work(self, budget: int) -> float:
-        return 2.5e6 * budget**2.5
+        return (4e6 + 1000 * len(self.text)) * budget**2.5
 
-    @cached_property
-    def _symbols(self) -> bytes:
+    def _symbols_of(self, text: str) -> bytes:
         """A pause reads as a period, and any other sign as a space."""
         alphabet = self.pack.alphabet
 
@@ -89,14 +97,22 @@ class TranspositionSearch(_Search):
             letter = alphabet.fold(char)[:1] or (alphabet.letters[0] if self.moved == "letters" else "")
             return letter or ("." if char in PAUSES[:3] else alphabet.reduce(char) or alphabet.letters[0])
 
-        return alphabet.ids("".join(map(self.text.__getitem__, self.offsets)).translate(CharMap(symbol)))
+        return alphabet.ids("".join(map(text.__getitem__, self.offsets)).translate(CharMap(symbol)))
 
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis | None]:
-        found = by_language(self._symbols, self.moved != "letters", self.pack, budget, self.request)
+        found = by_language(self._symbols_of(self.text), self.moved != "letters", self.pack, budget, self.request)
         orders = self.likeliest(found)
         if found and min(found.values()) > tuning.NEUTRAL_COST * len(self.offsets) + tuning.CONVINCING_MARGIN:
             orders = [min(found, key=found.__getitem__)]
-        return [as_it_stands(layer, self.pack) for layer in self.layers(orders)]
+        return [as_it_stands(self._with_rows_checked(layer), self.pack) for layer in self.layers(orders)]
+
+    def _with_rows_checked(self, layer: Layer) -> Layer:
+        order = Order.of_step(layer.steps[-1])
+        if order.name == RAILS or order.route >= SKIP:
+            return layer
+        return replace(
+            layer, whole=rows_in_order(self._symbols_of(layer.text), self.moved != "letters", order.width, self.pack)
+        )
 
 
 class KeyedTranspositionSearch(_Search):
@@ -115,12 +131,12 @@ class KeyedTranspositionSearch(_Search):
         return self.ordinary_cost() + random_key_cost(cipher, self.sample.fresh) + self._is_flat * tuning.RUN_CHARGE
 
     def work(self, budget: int) -> float:
-        return 1.2e7 * budget**2 * (1 + 3 * self._is_flat)
+        return 2e7 * budget**2 * (1 + 3 * self._is_flat)
 
     @cached_property
     def _is_flat(self) -> bool:
         """Whether the letters are too evenly spread for one key, so that it must be a periodic one."""
-        return counts_implausibility(self.sample.cipher, self.pack) > 0
+        return not is_uneven(self.sample.cipher.ids, self.pack)
 
     def _by_repeats(self, budget: int) -> list[Order]:
         symbols = bytes(max(symbol, 0) for symbol in self.sample.layout.cipher.ids)
