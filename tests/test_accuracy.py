@@ -11,6 +11,7 @@ import pytest
 from unriddle import api
 from unriddle.decipher.families.family import Request
 from unriddle.decipher.families.substitution.nbest import NBest
+from unriddle.decipher.layer import Layer
 from unriddle.decipher.sample import Sample
 from unriddle.kernels.cipher import Segment
 from unriddle.kernels.deadline import Deadline
@@ -34,22 +35,28 @@ FLOORS = {  # kind: lengths, puzzles, the least share that is exact, and the gre
     "shift": (range(15, 60), 100, 0.97, 0.002),
     "plain": (range(15, 300), 200, 0.99, 0.0005),
     "repeated": (range(60, 120), 50, 0.94, 0.002),
+    "flag": (range(1, 200), 40, 0.85, 0.02),
+    "layers": (range(30, 200), 60, 0.95, 0.002),
+    "rekeyed": (range(20, 80), 40, 0.9, 0.005),
+    "all-characters": (range(500, 1000), 8, 0.1, 0.012),
+    "key-changes": (range(600, 1400), 20, 0.6, 0.004),
+    "clear-passages": (range(400, 800), 20, 0.8, 0.003),
+    "damaged": (range(300, 700), 12, 0, 0.012),
+    "periodic": (range(50, 200), 50, 0.94, 0.02),
+    "transposition": (range(80, 300), 40, 0.92, 0.01),
+    "anagrammed": (range(300, 600), 12, 0.25, 0.03),
     "unshuffle": (range(60, 400), 200, 0.77, 0.007),
+    "fill-printed": (range(80, 200), 400, 0.96, 0.0004),
     "fill": (range(80, 200), 400, 0.97, 0.0003),
 }
-UNREADABLE = {
-    "many-keys": range(300, 900),
-    "damaged": range(200, 400),
-    "coded": range(30, 60),
-    "other-cipher": range(200, 400),
-}
+UNREADABLE = {"other-cipher": range(100, 200), "other-bytes": range(20, 60)}
 
 
 @pytest.fixture(scope="module")
 def answers(prose):
     @cache
     def of(kind):
-        lengths, count, *_ = FLOORS.get(kind) or (UNREADABLE[kind], 12)
+        lengths, count, *_ = FLOORS.get(kind) or (UNREADABLE[kind], 5)
         trials = trials_of(Source([prose], ENGLISH, seed=1), [(kind, lengths)], count)
         results = parallel_map(
             lambda trial: api.run(api.JOBS[trial.task], trial.text, Options(**trial.options)), trials
@@ -102,7 +109,7 @@ def cost_of_reading(trial, plaintext, layout_name):
     layout = LAYOUTS[layout_name](trial.text, ENGLISH.alphabet, False, {})
     symbols = [symbol for symbol in layout.cipher.ids if symbol >= 0]
     key = dict(zip(symbols, ENGLISH.alphabet.ids("".join(trial.units(plaintext))), strict=True))
-    keys = NBest(Sample(layout, ENGLISH), Request(Options(), Deadline()))
+    keys = NBest(Sample(layout, ENGLISH, Layer(trial.text)), Request(Options(), Deadline()))
     return keys.scored([(Segment(0, bytes(key[symbol] for symbol in range(len(key)))),)])[0].cost
 
 

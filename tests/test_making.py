@@ -35,9 +35,7 @@ def test_each_layout_has_its_shape(layout, shape):
     assert re.fullmatch(shape, unriddle.encode("Meet me, at 9!", layout=layout))
 
 
-@pytest.mark.parametrize(
-    "options", [{"homophonic": True, "layout": "words"}, {"homophonic": True, "breakpoint": True}, {"breakpoint": 99}]
-)
+@pytest.mark.parametrize("options", [{"homophonic": True, "layout": "words"}, {"cipher": "enigma"}, {"breakpoint": 99}])
 def test_impossible_puzzles_are_refused(options):
     with pytest.raises(unriddle.InputError):
         unriddle.encode("Meet me at noon", **options)

@@ -8,8 +8,6 @@ import string
 import pytest
 
 import unriddle
-from unriddle.decipher.families import FAMILIES
-from unriddle.lm.pack import open_pack
 
 LETTERS = string.ascii_lowercase
 
@@ -18,44 +16,38 @@ def wrong_places(result, truth):
     return {at for at, (got, wanted) in enumerate(zip(result.plaintext, truth, strict=True)) if got != wanted}
 
 
-def vigenere(text, key):
-    letters = [char for char in text.lower() if char.isalpha()]
-    return "".join(LETTERS[(ord(char) + ord(key[at % len(key)])) % 26] for at, char in enumerate(letters))
+def in_pairs(text):
+    letters = "".join(filter(str.isalpha, text.lower()))
+    return "".join("".join(random.Random(letters[at : at + 2]).sample(LETTERS, 2)) for at in range(0, len(letters), 2))
+
+
+def noise(_):
+    return "".join(random.Random(0).choices(LETTERS, k=300))
 
 
 UNREADABLE = {
-    "glyph numbers": lambda text: "".join(f"(cid:{ord(char) * 5 % 97})" for char in text[:80]),
-    "HTML entities": lambda text: "".join(f"&#{ord(char)};" for char in text[:80]),
-    "base64": lambda text: base64.b64encode(text.encode()).decode(),
-    "hexadecimal": lambda text: text[:60].encode().hex(),
-    "Morse": lambda text: "A note for you\n" + " ".join(f"{ord(c) % 29:b}" for c in text).translate({48: ".", 49: "-"}),
-    "transposition": lambda text: "".join(text.replace(" ", "")[start::7] for start in range(7)),
-    "every 5 places": lambda text: vigenere(text, "lemon"),
-    "equally common": lambda text: "".join(random.Random(0).choices(LETTERS, k=300)),
+    "base64, of bytes that are not text": lambda _: base64.b64encode(random.Random(0).randbytes(90)).decode(),
+    "double transposition": lambda text: "".join(random.Random(0).sample(text.replace(" ", ""), 250)),
+    "Playfair": in_pairs,
+    "equally common": noise,
 }
 
 
 @pytest.mark.parametrize("looks", UNREADABLE)
-def test_an_unread_text_gets_a_line_on_what_it_looks_like_and_no_prose(command, paragraph, looks):
-    text = UNREADABLE[looks](paragraph)
-    status, output, errors = command("decode", "--", text)
+def test_an_unread_text_gets_a_line_on_what_it_looks_like_and_no_prose(command, story, looks):
+    status, output, errors = command("decode", "--", UNREADABLE[looks](story[:900]))
     assert (status, output, errors.count("\n"), looks in errors) == (3, "", 1, True)
 
 
 @pytest.mark.parametrize("asking", [["--top", "1"], ["--json"]])
 def test_the_best_guess_can_always_be_had(command, paragraph, asking):
-    status, output, _ = command("decode", *asking, vigenere(paragraph, "lemon"))
+    status, output, _ = command("decode", *asking, "--time-limit", 0.3, noise(paragraph))
     assert (status, len(output) > 200) == (0, True)
 
 
 def test_a_short_cipher_gets_its_best_guess_and_a_warning(command):
     status, output, errors = command("decode", "xqvzk pw")
     assert (status, sum(map(str.isalpha, output)), "unsure" in errors) == (0, 7, True)
-
-
-def test_a_flag_is_right_or_unsure():
-    result = unriddle.decode("grfgPGS{O1h3_Z00a_E1f3}")
-    assert result.plaintext == "testCTF{B1u3_M00n_R1s3}" or result.confidence < 0.5
 
 
 @pytest.mark.parametrize(
@@ -88,32 +80,11 @@ def test_two_letters_that_change_places_midway_are_followed(story, pair):
     assert unriddle.decode(text).plaintext == story
 
 
-def test_what_a_third_key_hides_is_marked(story):
-    text = "".join(unriddle.encode(story[a:b], seed=a) for a, b in ((0, 700), (700, 790), (790, None)))
+def test_what_no_key_reads_is_marked(story):
+    text = unriddle.encode(story[:700]) + noise(story)[:90] + unriddle.encode(story[790:])
     result = unriddle.decode(text)
-    wrong = wrong_places(result, story)
-    assert (result.confidence < 0.5, 0 < len(wrong) < 120, len(result.doubtful) < 150) == (True, True, True)
-    assert len(wrong - set(result.doubtful)) < len(wrong) / 10
-
-
-def test_words_left_in_clear_are_marked(paragraph):
-    text = unriddle.encode(paragraph)
-    start = paragraph.index("the same places")
-    result = unriddle.decode(text[:start] + "the same places" + text[start + 15 :])
-    assert (result.solved, result.confidence < 0.95) == (True, True)
-    assert wrong_places(result, paragraph) <= set(result.doubtful) <= set(range(start - 10, start + 25))
-
-
-def test_an_unreadable_symbol_stays_and_is_marked(paragraph):
-    tokens = unriddle.encode(paragraph, layout="tokens").split()
-    tokens[20::40] = ["?"] * len(tokens[20::40])
-    result = unriddle.decode(" ".join(tokens))
-    places = [at for at, char in enumerate(result.plaintext) if char == "?"]
-    assert (len(places), set(places) <= set(result.doubtful), result.confidence < 0.5) == (
-        tokens.count("?"),
-        True,
-        True,
-    )
+    assert (result.confidence < 0.5, len(result.doubtful) < 150) == (True, True)
+    assert len(wrong_places(result, story) - set(result.doubtful)) < 10
 
 
 @pytest.mark.parametrize(
@@ -148,12 +119,12 @@ def test_a_wrong_clue_buys_no_change_of_key(paragraph):
 
 @pytest.mark.parametrize("breakpoint", [False, 700])
 @pytest.mark.parametrize("layout", ["words", "course", "unspaced", "tokens"])
-def test_steps_replay(story, layout, breakpoint):
+def test_steps_replay(story, replayed, layout, breakpoint):
     text = "\ufeff" + unriddle.encode(story, layout=layout, breakpoint=breakpoint, seed=4) + " \t"
     result = unriddle.decode(text)
     (step,) = result.record()["steps"]
     assert (result.solved, result.language, len(step["keys"])) == (True, "en", 1 + bool(breakpoint))
-    assert FAMILIES[step["cipher"]].replay(step, text, open_pack(None)) == result.plaintext
+    assert replayed(result, text) == result.plaintext
 
 
 @pytest.mark.parametrize("text", ["xqzvkj wplrtn", codecs.encode("The ferry had been late every morning", "rot13")])

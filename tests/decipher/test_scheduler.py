@@ -33,7 +33,7 @@ class Fake:
 
 
 def run(*searches, unknown=1000, work=1e9, deadline=None):
-    return schedule(searches, unknown, work, deadline or Deadline())
+    return schedule(lambda *_: searches, unknown, work, deadline or Deadline())
 
 
 def test_an_easy_text_never_pays_for_the_other_searches():
@@ -72,3 +72,8 @@ def test_there_is_an_answer_however_late_and_poor():
     barren, fruitful, spare = Fake(100, None), Fake(500, 900, 800), Fake(600, 600)
     assert run(barren, fruitful, spare, work=0, deadline=late) == [fruitful]
     assert (fruitful.budgets, spare.budgets) == ([1], [])
+
+
+def test_a_search_may_come_into_play_once_there_is_a_leader():
+    first, later = Fake(100, 500), Fake(90, 95)
+    assert schedule(lambda leader, _: [first, later][: 1 + bool(leader)], 1000, 1e9, Deadline()) == [later, first]

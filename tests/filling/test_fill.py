@@ -13,6 +13,13 @@ import unriddle
         ("PLEASE CL_SE THE DOO_", "PLEASE CLOSE THE DOOR"),
         ("we went home._then it began to r__n", "we went home. then it began to rain"),
         ('"Well,_that is all," she sa_d.', '"Well, that is all," she said.'),
+        ("Meanwhile_ the boat had left, and we didn_t know.", "Meanwhile, the boat had left, and we didn't know."),
+        ("He works for the UN_SCO in London.", "He works for the UNESCO in London."),
+        ("\u201cIt isn_t far,_ she said.", "\u201cIt isn\u2019t far,\u201d she said."),
+        (
+            "It is a well_known fact (or so they say_ that it rains.",
+            "It is a well-known fact (or so they say) that it rains.",
+        ),
     ],
 )
 def test_gaps_are_filled_in_place(text, plain):
@@ -24,7 +31,10 @@ def test_each_gap_gets_a_distribution_and_the_rest_stays(text, effort):
     result = unriddle.fill(text, effort=effort, top=3)
     assert all(old in ("_", new) for old, new in zip(text, result.plaintext, strict=True))
     assert len(result.gaps) == text.count("_")
-    assert all(len(odds) == 28 and sum(odds.values()) == pytest.approx(1, abs=1e-3) for odds in result.gaps)
+    assert all(
+        set("az .,7") < set(odds) and "A" not in odds and sum(odds.values()) == pytest.approx(1, abs=1e-3)
+        for odds in result.gaps
+    )
     assert len(result.alternatives) == 2
 
 
@@ -37,3 +47,12 @@ def test_an_open_gap_is_doubtful():
 def test_the_number_of_gaps_is_checked(text):
     with pytest.raises(unriddle.InputError, match="gaps"):
         unriddle.fill(text)
+
+
+def test_a_digit_is_a_digit_and_doubtful():
+    result = unriddle.fill("She was born in 19_5, in Leeds.")
+    assert (result.plaintext[18].isdigit(), result.doubtful, result.confidence < 0.5) == (True, (18,), True)
+
+
+def test_another_marker_leaves_underscores_alone():
+    assert unriddle.fill("the kitchen wind*w of my_house", gap="*").plaintext == "the kitchen window of my_house"

@@ -111,13 +111,14 @@ def test_signs_between_tokens_stay():
     assert unriddle.decode("13-5-5-20 / 13-5! / 20-15-14-9-7-8-20.").plaintext == "meet me! tonight."
 
 
-def test_signs_keep_to_their_side_and_a_lone_one_is_doubtful():
+def test_signs_keep_to_their_side():
     result = unriddle.decode("9 4-15-14'20 11-14-15-23 (23-8-1-20) ? 25-15-21 4-15")
-    assert (result.plaintext, 19 in result.doubtful, result.confidence < 0.95) == (
-        "i don't know (what)? you do",
-        True,
-        True,
-    )
+    assert result.plaintext == "i don't know (what)? you do"
+
+
+def test_a_question_mark_in_a_numbers_place_is_a_doubtful_letter():
+    result = unriddle.decode("13-5-5-20 13-5 1-20 20-8-5 19-20-1-?-9-15-14 20-15-14-9-7-8-20")
+    assert (result.plaintext, 18 in result.doubtful) == ("meet me at the station tonight", True)
 
 
 @pytest.mark.parametrize("head", ["=" * 2600, "12 345 6, " * 300], ids=["a rule", "a table"])

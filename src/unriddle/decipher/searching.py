@@ -8,7 +8,8 @@ from dataclasses import replace
 from unriddle import tuning
 from unriddle.decipher.families import Need, families
 from unriddle.decipher.families.family import FamilySearch, Request
-from unriddle.decipher.hypothesis import Hypothesis
+from unriddle.decipher.families.substitution.plausibility import lengths_implausibility, random_key_cost
+from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.decipher.layer import Layer
 from unriddle.decipher.orderliness import is_disorderly, oddities
 from unriddle.decipher.sample import LONGEST_WHOLE, Sample
@@ -21,8 +22,11 @@ from unriddle.lm.pack import Pack
 EXCERPT, EXCERPTS = 2500, 5  # characters on which the layout of a long text is chosen, and how many such are compared
 
 
-def allowance(request: Request) -> float:
-    return tuning.DEEP_WORK if request.options.effort == "deep" else tuning.WORK
+def allowance(request: Request, length: int = 0) -> float:
+    """The work for a text of so many characters. A unit of it takes less time on a short text."""
+    if request.options.effort == "deep":
+        return tuning.DEEP_WORK
+    return tuning.SHORT_WORK if 0 < length < 2 * tuning.SURE_LENGTH else tuning.WORK
 
 
 def searches_for(samples: Sequence[Sample], need: Need, request: Request) -> list[FamilySearch]:
@@ -45,15 +49,23 @@ def _typical_excerpt(text: str) -> str:
     return wordiest if letters[wordiest] > EXCERPT / 4 else excerpts[EXCERPTS // 2]
 
 
+def _cost_if_read(sample: Sample) -> float:
+    """Whatever the cipher is."""
+    cipher, pack = sample.cipher, sample.pack
+    key_cost = random_key_cost(cipher, sample.fresh)
+    return sample.cost + typical_cost(cipher, pack, sample.fresh) + key_cost + lengths_implausibility(cipher, pack)
+
+
 def samples_of(layer: Layer, kind: type[Layout] | None, pack: Pack, request: Request) -> tuple[list[Sample], float]:
     """The samples to search, and the cost of "I don't know". A long text gets the layout that suits an excerpt."""
     text, homophonic, kind = layer.text, request.options.homophonic, Unspaced if layer.unspaced else kind
     if len(text) > LONGEST_WHOLE:
         with suppress(Unfit):
             parts, unknown_cost = samples_of(Layer(_typical_excerpt(text)), kind, pack, request)
-            found = run(searches_for(parts, Need.ALWAYS, request), unknown_cost, request) if len(parts) > 1 else []
+            searches = searches_for(parts, Need.ALWAYS, request) if len(parts) > 1 and not layer.speculative else []
+            found = schedule(lambda *_: searches, unknown_cost, 2 * tuning.INNER_WORK, request.deadline)
             read = [search.best.sample for search in found if search.best.margin > 0 and search.best.sample in parts]
-            for part in dict.fromkeys([*read, *sorted(parts, key=lambda each: each.unknown_cost)]):
+            for part in dict.fromkeys([*read, *sorted(parts, key=_cost_if_read)]):
                 with suppress(Unfit):
                     wholes = [Sample(layout, pack, layer) for layout in part.layout.applied_to(text, homophonic)]
                     if wholes:
@@ -74,7 +86,7 @@ class Agenda:
         self.root, self.kind, self.pack, self.request = layer, kind, pack, request
         self._searches: dict[Need, list[FamilySearch]] = {}
         # With a flag or under a code, a rule key or none is the likeliest; and a named cipher may be of any family.
-        odd = kind is None and (is_disorderly(layer.text) or "{" in layer.text)
+        odd = not request.options.is_substitution and (is_disorderly(layer.text) or "{" in layer.text)
         self._most = most
         self._first = min(Need.UNREAD if request.options.cipher else Need.FLAWED if odd else Need.ALWAYS, most)
         self._unwrapped = self._first > Need.ALWAYS and not layer.speculative
@@ -90,6 +102,8 @@ class Agenda:
         if not costs:
             raise refusals[0]
         self.unknown_cost = min(costs)
+        if kind and not kind.unasked:  # its family is one of the later ones
+            self._first = max(self._first, Need.FLAWED)
 
     def _unwrap(self) -> list[Layer]:
         from unriddle.decipher.unwrapping import unwrap
@@ -97,11 +111,11 @@ class Agenda:
         return unwrap(self.root, self.pack, self.request)
 
     def _later_layers(self, need: Need) -> Iterator[Layer]:
-        if self.root.speculative:
+        if self.root.speculative or self.request.options.is_substitution:
             return
         if need is Need.FLAWED and not self._unwrapped:
             yield from (layer for layer in self._unwrap() if layer.steps)
-        if need is Need.UNREAD and self.kind is None:
+        if need is Need.UNREAD:
             from unriddle.decipher.unwrapping import turned_round
 
             known = {samples[0].layer.text for samples in self.layers}

@@ -62,7 +62,7 @@ def _outcome(found: Sequence[FamilySearch], unknown_cost: float, request: Reques
 
 
 def _unhinted(agenda: Agenda, request: Request) -> Outcome:
-    found, unknown_cost = agenda.run(allowance(request)), agenda.unknown_cost
+    found, unknown_cost = agenda.run(allowance(request, len(agenda.root.text))), agenda.unknown_cost
     if not found:
         raise InputError(f"the text cannot be read as {' or '.join(sorted(request.options.ciphers or ['a cipher']))}")
     best = found[0].best
@@ -114,7 +114,7 @@ def _hinted(samples: Sequence[Sample], free: Outcome, hints: Hints, request: Req
             searches += searches_for([sample], Need.ALWAYS, request)
         except CribMisfit as misfit:
             misfits.append(misfit.number)
-        for need in (Need.FLAWED, Need.UNREAD):
+        for need in (Need.FLAWED, Need.UNREAD)[: 1 if guide.reads and isinstance(guide.key, SubstitutionKey) else 2]:
             searches += searches_for([sample], need, request)
     if not (found := run(searches, unknown_cost, request)):
         named = f"the crib {hints.cribs[[*misfits, 0][0]].text!r}" if hints.cribs else f"the clue {hints.clues[0]!r}"

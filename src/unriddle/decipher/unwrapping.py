@@ -181,7 +181,7 @@ def _reads_roughly(text: str, pack: Pack) -> bool:
 def turned_round(layers: Sequence[Layer], pack: Pack, request: Request) -> Iterator[Layer]:
     """Other ways to take texts that nothing has read: without their titles, and backwards."""
     for layer in [layer for layer in layers if layer.keys != "none"][:MOST_TURNED]:
-        if (body := frames.without_title(layer, pack)) and not request.options.is_substitution:
+        if body := frames.without_title(layer, pack):
             yield (layer := body)
         if request.allows(BACKWARDS.name) and (backwards := undone(layer, BACKWARDS, Guess({}))):
             yield replace(backwards, speculative=True)

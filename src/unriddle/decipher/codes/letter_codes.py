@@ -15,7 +15,7 @@ from unriddle.text.alphabet import unaccented
 
 ODD_SIGNS_COST = 6.0
 UNKNOWN_SHARE, SIGNS_SHARE = 0.03, 0.3  # of the tokens: the most that may be miscopied, or have a sign beside them
-FEWEST_TOKENS = 2
+FEWEST_TOKENS, FEWEST_IN_ODD_SIGNS = 2, 6
 
 _MORSE = (
     "a.- b-... c-.-. d-.. e. f..-. g--. h.... i.. j.--- k-.- l.-.. m-- n-. o--- p.--. q--.- r.-. s... t- u..- v...- "
@@ -63,7 +63,8 @@ class _LetterCode(Code):
             gaps = gaps[: len(gaps) - (len(text) > LOOKED_AT)]
             strays = "".join(separators.signs(gap) for gap in gaps if gap != separators.usual)
             if (
-                len(tokens) >= FEWEST_TOKENS
+                len(tokens) >= (FEWEST_IN_ODD_SIGNS if cost >= ODD_SIGNS_COST else FEWEST_TOKENS)
+                and sum(map(str.isalnum, strays)) <= UNKNOWN_SHARE * len(tokens)
                 and len(separators.usual) <= 3
                 and sum(token not in table for token in tokens[:-1]) <= UNKNOWN_SHARE * len(tokens)
                 and len(strays) <= SIGNS_SHARE * len(tokens) + 1

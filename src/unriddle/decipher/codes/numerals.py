@@ -44,6 +44,8 @@ class Numerals(Code):
         gaps, prefixes, numbers = pieces[3:-1:3], pieces[1::3], pieces[2::3]
         if not numbers or any(map(str.isalnum, "".join(pieces[:-1:3]))) or len(set(gaps)) > 6:
             return
+        if pieces[0].strip("[({ \n") or (len(text) < LOOKED_AT - 2 and pieces[-1].strip("])},; \n" + "".join(gaps))):
+            return  # quotation marks and the like belong to a note around the numbers
         case = {"capitals": True} if "".join(numbers).isupper() else {}
         widths = set(map(len, numbers[:-1]))
         if gaps:

@@ -23,14 +23,15 @@ class DamageSearch(ListingSearch):
     """It starts from a leader that is partly right, as a few bad symbols do not hide the key."""
 
     label, work_a_symbol = "nulls and unreadable symbols", 4000.0
+    _guide: Hypothesis | None = None  # the last leader that was a substitution of this sample
 
     def promise(self) -> float:
         return math.inf
 
     def optimistic_cost(self, leader: Hypothesis | None) -> float:
-        if self._settled or leader is None or leader.sample is not self.sample:
-            return math.inf
-        if not isinstance(leader.key, SubstitutionKey) or leader.margin < -tuning.HOPELESS_SHORTFALL:
+        if leader and leader.sample is self.sample and isinstance(leader.key, SubstitutionKey):
+            self._guide = leader
+        if self._settled or not (leader := self._guide) or leader.margin < -tuning.HOPELESS_SHORTFALL:
             return math.inf
         ordinary = typical_rate(self.sample.cipher, self.pack) * self.sample.fresh
         return leader.literal_cost - max(leader.text_cost - ordinary, tuning.SLIP_COST * len(self._holes))
@@ -40,6 +41,7 @@ class DamageSearch(ListingSearch):
         return holes_in(self.sample.layout) if QUESTION_MARK in self.sample.layout.text else []
 
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
+        leader = self._guide
         assert leader
         layer = mended(self.sample.layer, self._holes, leader, self.request)
         if layer is self.sample.layer:
@@ -54,7 +56,7 @@ class Damage:
     def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
         layer = samples[0].layer
         wanted = (
-            request.allows(DAMAGE) and layer.keys == "any" and all(step["cipher"] != DAMAGE for step in layer.steps)
+            request.allows(DAMAGE) and layer.keys != "none" and all(step["cipher"] != DAMAGE for step in layer.steps)
         )
         return [DamageSearch(sample, request) for sample in samples] if wanted else []
 

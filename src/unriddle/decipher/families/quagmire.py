@@ -38,6 +38,7 @@ TRIED, STEPS = 8, 6000  # cipher alphabets of each type, and the steps of anneal
 MOVING_STEPS = 40_000  # the best of each type are annealed with the cipher alphabet moving too
 HEAT, MOVING_HEAT = 0.035, 0.022  # the first temperature, for each letter of the text
 SIMILAR = 12  # keywords that are tried in place of an alphabet that annealing has found
+SLOWNESS_COST = 45.0  # by which it lets quicker searches go first
 QUAGMIRE_COST, TYPICAL_KEY_COST = 8.0, 45.0
 
 
@@ -121,7 +122,7 @@ class QuagmireSearch(ListingSearch):
 
     def promise(self) -> float:
         sample = self.sample
-        ordinary = typical_cost(sample.cipher, self.pack, sample.fresh) + TYPICAL_KEY_COST
+        ordinary = typical_cost(sample.cipher, self.pack, sample.fresh) + TYPICAL_KEY_COST + SLOWNESS_COST
         return sample.cost + ordinary + lengths_implausibility(sample.cipher, self.pack) if self._periods else math.inf
 
     def work(self, budget: int) -> float:
@@ -229,7 +230,7 @@ class QuagmireSearch(ListingSearch):
             lambda find: self._annealed(find, MOVING_STEPS // (8 if read else 1), moving=True), starts
         )
         best = [find._replace(keys=find.keys._replace(shifts=shortest(find.keys.shifts))) for find in sorted(finds)[:1]]
-        return [reading for find in best for reading in self._named(find)]
+        return [reading for find in best if len(find.keys.shifts) > 1 for reading in self._named(find)]
 
 
 class Quagmire:

@@ -99,7 +99,7 @@ class ShuffledSearch(ListingSearch):
             def walk(restart: int) -> dict[bytes, float]:
                 seed, heat = (self.request.options.seed * 1009 + 101 * budget + restart) % 2**64, sum(weights)
                 hot = bags.anneal(start, seed, STEPS * budget * (not self.deadline.expired), HOT * heat, COLD * heat, 0)
-                return bags.anneal(min(hot, key=hot.__getitem__), seed, 3000, 0.3, 0.3, MARGIN)  # type: ignore[no-any-return]
+                return bags.anneal(min(hot, key=hot.__getitem__), seed, 3000, 0.3, 0.3, MARGIN)
 
             for met in parallel_map(walk, range(RESTARTS * budget)):
                 found |= {

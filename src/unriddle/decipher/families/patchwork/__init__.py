@@ -8,7 +8,7 @@ from itertools import pairwise
 from unriddle import tuning
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch
-from unriddle.decipher.families.patchwork.piecing import Piecing
+from unriddle.decipher.families.patchwork.piecing import SOLVABLE, Piecing
 from unriddle.decipher.families.substitution import Substitution
 from unriddle.decipher.families.substitution.enciphering import substituted
 from unriddle.decipher.families.substitution.key import NAME, SubstitutionKey
@@ -27,6 +27,7 @@ class PatchworkSearch(ListingSearch):
     def __init__(self, sample: Sample, request: Request) -> None:
         super().__init__(sample, request)
         self._piecing: Piecing | None = None
+        self._hope = math.inf  # from the last leader that was of this sample
 
     def promise(self) -> float:
         sample, cipher = self.sample, self.sample.cipher
@@ -40,17 +41,28 @@ class PatchworkSearch(ListingSearch):
         if self._settled or (leader is None and not self.request.options.breakpoint):
             return math.inf
         if leader is None or not leader.reads or self._runs:
-            return self._promise
+            # A text must be long enough to prove two keys, unless a part of it reads already.
+            provable = (
+                self._promise + random_key_cost(self.sample.cipher, self.sample.fresh)
+                < self.sample.unknown_cost - tuning.CONVINCING_MARGIN
+            )
+            return self._promise if provable or (leader and leader.is_clear and leader.margin > 0) else math.inf
         if leader.sample is not self.sample:
-            return math.inf
+            return self._hope
         rate, unknown = typical_rate(self.sample.cipher, self.pack), self.sample.unknown_costs
         gain = sum(sum(unknown[run.start : run.stop]) - rate * len(run) for run, _ in leader.flaws)
-        return leader.cost - gain if leader.flaws or leader.key.changes else math.inf
+        self._hope = leader.cost - gain if leader.flaws or leader.key.changes else math.inf
+        return self._hope
 
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
         self._piecing = piecing = self._piecing or Piecing(self.sample, self.request)
         if budget == 1 and leader and leader.sample.layout is self.sample.layout and leader.margin > 0:
             piecing.adopt([key for _, key in leader.key.segments] if isinstance(leader.key, SubstitutionKey) else [])
+            if leader.is_clear and not self.sample.is_long:
+                position = self.sample.position
+                piecing.suspects = [
+                    range(position(run.start), position(run.stop)) for run, _ in leader.flaws if len(run) < SOLVABLE
+                ]
         return piecing.solved(budget)
 
     def hypotheses(self, count: int, *, proposals: bool = False) -> list[Hypothesis]:

@@ -46,6 +46,7 @@ class Piecing:
         self.sample, self.pack, self.request, self.cipher = sample, sample.pack, request, sample.layout.cipher
         self.state = Patches(self.cipher, (PoolKey(self.cipher.ranks, NoKey.cost),) * bool(self.cipher.ranks), ())
         self._tried: set[tuple[tuple[range, ...], int]] = set()
+        self.suspects: list[range] = []  # short runs that only the words have found fault with
         self._lists: dict[int, KeyList] = {}
         self._best: Patches | None = None
 
@@ -86,6 +87,7 @@ class Piecing:
 
     def _stretches(self) -> Iterator[tuple[range, ...]]:
         """What to try next as being under one key: all that is unexplained, and then the ends of each stretch."""
+        yield from ((run,) for run in self.suspects)
         self._assign()
         runs = [run for run, key in self.state.runs() if key == UNKNOWN]
         size = WINDOW_A_SYMBOL * self.cipher.symbols if self.cipher.homophonic else WINDOW
@@ -147,7 +149,9 @@ class Piecing:
 
     def _close_calls(self, best: Patches) -> Iterator[tuple[float, Patches]]:
         for number in range(min(len(best.patches), MOST_RIVALS)):
-            for more, patches in moves(best, number, self._problem):
+            # A sample cannot weigh a boundary that it does not show.
+            shown = any(best.patches[number].start in run for run in self.sample.runs)
+            for more, patches in moves(best, number, self._problem) if shown else ():
                 yield from [(more, best.with_patches(patches))] * (more < tuning.NBEST_MARGIN)
         for number, keys in self._lists.items():
             if keys.best and keys.best.segments[0].key == best.pool[number].letters:

@@ -5,7 +5,7 @@ from itertools import cycle
 
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.periodic.key import Scheme, key_letters, progression
-from unriddle.decipher.families.periodic.search import PeriodicSearch
+from unriddle.decipher.families.periodic.search import OuterKeySearch, PeriodicSearch
 from unriddle.decipher.families.periodic.tableaux import GRONSFELD, TABLEAUX, TRITHEMIUS, table_of, tableau_of
 from unriddle.decipher.keywords import invented_keyword
 from unriddle.decipher.kind import Recipe
@@ -28,7 +28,11 @@ class Periodic:
             return []
         if any(step["cipher"] in self.names for step in layer.steps):
             return []
-        return [PeriodicSearch(sample, request) for sample in samples if sample.cipher.ranks]
+        direct = [PeriodicSearch(sample, request) for sample in samples if sample.cipher.ranks]
+        outer = [
+            OuterKeySearch(each) for each in direct if not (layer.speculative or each.sample.is_long or request.cribs)
+        ]
+        return [*direct, *outer]
 
     def encipher(self, name: str, text: str, recipe: Recipe) -> str:
         rng, size, table = recipe.rng, recipe.pack.alphabet.space, table_of(name, recipe.pack.alphabet.space)

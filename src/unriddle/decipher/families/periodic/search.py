@@ -4,6 +4,7 @@ import heapq
 import math
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 
 from unriddle import tuning
 from unriddle.decipher.families.family import Request
@@ -26,7 +27,7 @@ SURE_ROWS, AMPLE_ROWS = 12, 22  # from so many, a key that gives language is rig
 SCHEMES, RESTARTS, SWEEPS, HOT = 5, 2, 6, 2.5  # of annealing, for a budget of 1
 SCHEME_MARGIN = 40.0  # a scheme whose letters' frequencies are this far behind the best is not annealed
 KEYWORDS, READ = 4, 10  # keys that are kept of each list, and that are read in full of all
-TYPICAL_KEY_COST = 14.0
+TYPICAL_KEY_COST, INNER_STEP_COST = 14.0, 28.0
 LANGUAGE_COUNTS = 3.05  # for each letter, under which a key and the letters that it gives cost less than noise would
 CRIB_PLACES = 12
 
@@ -47,7 +48,7 @@ class PeriodicSearch(ListingSearch):
         return sample.cost + ordinary + lengths_implausibility(sample.cipher, self.pack)
 
     def work(self, budget: int) -> float:
-        return 5e6 * budget**3
+        return (1e6 + 3000 * min(self._length, 1000)) * budget**3
 
     @cached_property
     def _table(self) -> DenseTable:
@@ -164,23 +165,6 @@ class PeriodicSearch(ListingSearch):
         near = columns.neighbours(self._table, best.key.letters, tuning.NBEST_MARGIN + tuning.SWAP_SLACK)
         return self._hypotheses([(more, scheme, key) for more, key in near], 2 * READ)
 
-    def _over_another_step(self) -> list[Hypothesis]:
-        """A key that gives the language's letter counts, but not its words, may lie over a transposition."""
-        scheme, (cost, letters, _) = next(iter(self._weighed.items()))
-        if (
-            scheme.period < 2
-            or cost > self._letters * LANGUAGE_COUNTS
-            or self.sample.layer.key_cost
-            or self.sample.is_long
-        ):
-            return []
-        key, layout = PeriodicKey(self.sample, scheme, letters, self.request.options.ciphers), self.sample.layout
-        plain = key.undo()
-        text = layout.write(plain, plain)
-        return read_under(
-            self.sample.layer.undone({**key.step(), "respaced": False}, text, 0, key.cost), self.pack, self.request
-        )
-
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
         candidates = [*self._candidates(budget), *(self._with_cribs(budget) if self.request.cribs else ())]
         found = list(self._hypotheses(candidates, 2 if self.sample.is_long else READ * budget))
@@ -188,6 +172,31 @@ class PeriodicSearch(ListingSearch):
         while found and (best := min(found, key=lambda each: each.literal_cost)) is not last:
             last = best
             found += self._around(best) if best.margin > -tuning.HOPELESS_SHORTFALL else ()
-        if budget == 2 and self._weighed and not any(each.reads for each in [*found, *self.found]):
-            found += self._over_another_step()
         return found
+
+    def by_frequencies(self) -> PeriodicKey | None:
+        """The key that gives the language's letter counts, if one does."""
+        for scheme, (cost, letters, _) in islice(self._weighed.items(), 1):
+            if scheme.period > 1 and cost < self._letters * LANGUAGE_COUNTS:
+                return PeriodicKey(self.sample, scheme, letters, self.request.options.ciphers)
+        return None
+
+
+class OuterKeySearch(ListingSearch):
+    """A key that gives the language's letters, but not its words, may lie over another step."""
+
+    label = "a periodic key over another step"
+
+    def __init__(self, direct: PeriodicSearch) -> None:
+        super().__init__(direct.sample, direct.request)
+        self._direct = direct
+
+    def promise(self) -> float:
+        return self._direct.promise() + INNER_STEP_COST
+
+    def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
+        if not (key := self._direct.by_frequencies()):
+            return []
+        plain, step = key.undo(), {**key.step(), "respaced": False}
+        layer = self.sample.layer.undone(step, self.sample.layout.write(plain, plain), 0, key.cost)
+        return read_under(layer, self.pack, self.request)

@@ -40,6 +40,7 @@ class Substitution:
         # Hints never buy a change of key that the text does not show without them.
         if changes is None and guide and guide.margin > 0 and not guide.key.changes and not guide.unexplained:
             changes = False
+        changes = False if sample.layer.speculative else changes
         variants = [sample]
         if request.cribs:
             from unriddle.decipher.families.substitution.cribs import with_cribs

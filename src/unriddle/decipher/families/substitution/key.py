@@ -1,6 +1,5 @@
 """A substitution's keys, found on a sample and carried back to the whole text."""
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -74,10 +73,7 @@ class SubstitutionKey:
                 starts.append(start)
         # A change is reported at the first cipher symbol under the new key.
         ids = layout.cipher.ids
-        firsts = [
-            start + bisect_left(range(start, min(start + 2, len(ids))), True, key=lambda at: ids[at] >= 0)
-            for start in starts[1:]
-        ]
+        firsts = [next(at for at in range(start, len(ids)) if ids[at] >= 0) for start in starts[1:]]
         return {
             "cipher": NAME,
             **layout.settings,

@@ -71,7 +71,9 @@ class KeyList:
             or differing[2:]
         ):
             return self.change_cost
-        return self.change_cost + min(tuning.EXCHANGE_COST - (result.cost - result.text_cost) / 2, 0)
+        mapped = sum((a, b) != (UNMAPPED, UNMAPPED) for a, b in zip(first, second, strict=True))
+        tied = math.log(math.perm(self.cipher.span, mapped)) + tuning.EXCHANGE_COST
+        return self.change_cost + min(tied - (result.cost - result.text_cost), 0)
 
     def _priced(self, results: list[Scored]) -> list[Scored]:
         return [

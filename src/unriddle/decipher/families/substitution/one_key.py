@@ -88,6 +88,7 @@ class OneKeySearch:
         # Wrong keys come near "I don't know", but seldom far below it. So a wide margin needs less search.
         patience = budget / (LATE if nbest.request.options.effort == "deep" else 1)
         last = 2 * LATE if nbest.fresh < tuning.SURE_LENGTH else LATE
+        last = LATE // 2 if nbest.sample.layer.speculative else last  # the text as it was given needs the work more
         convincing = nbest.judged(nbest.best).margin > tuning.CONVINCING_MARGIN / patience**1.5
         self._settled = patience >= last or (patience >= 1 and convincing and (self.agreed() or patience >= LATE))
         return self.best

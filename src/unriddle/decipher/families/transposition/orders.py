@@ -8,7 +8,7 @@ from random import Random
 
 from unriddle import tuning
 from unriddle.decipher.families.family import Request
-from unriddle.decipher.families.transposition.key import BLOCKS, COLUMNAR, Order
+from unriddle.decipher.families.transposition.key import BLOCKS, COLUMNAR, RAILS, Order
 from unriddle.kernels.column_beam import best_ranks
 from unriddle.kernels.dense import DenseTable, short_grams
 from unriddle.kernels.routes import COLUMNS, RAIL_FENCE, ROUTES, SKIP
@@ -36,7 +36,7 @@ Candidates = dict[Order, float]
 
 @lru_cache(maxsize=4)
 def _grams(pack: Pack, spaced: bool) -> "tuple[array[float], array[float]]":
-    return short_grams(pack.scorer, spaced)  # type: ignore[no-any-return]
+    return short_grams(pack.scorer, spaced)
 
 
 def _routes(judge: Judge, length: int, narrow: int, margin: float, request: Request) -> Iterator[tuple[Order, float]]:
@@ -44,7 +44,7 @@ def _routes(judge: Judge, length: int, narrow: int, margin: float, request: Requ
     any_width = range(2, length) if narrow == NARROW else complete
     for route in range(len(ROUTES)):
         widths = any_width if route == COLUMNS or length <= (MOST_SKIPPED if route >= SKIP else SHORT) else complete
-        widths = range(2, min(MOST_RAILS, narrow // 3)) if route == RAIL_FENCE else widths
+        widths = range(2, min(MOST_RAILS, narrow)) if route == RAIL_FENCE else widths
         if request.allows(Order.of_route(route, 2).name) and not request.deadline.expired:
             for cost, width, offset in judge.routes(route, array("i", widths), route == RAIL_FENCE, margin):
                 yield Order.of_route(route, width, offset), cost
@@ -120,11 +120,13 @@ def by_repeats(symbols: bytes, period: int, budget: int, request: Request) -> Ca
     return {order: (mean - cost) / spread for order, cost in found.items()}
 
 
-def rows_in_order(plain: bytes, spaced: bool, width: int, pack: Pack) -> float:
+def rows_in_order(plain: bytes, spaced: bool, order: Order, pack: Pack) -> float:
     """The chance that the rows follow on from each other. Each may read well though they are in the wrong order."""
-    table = DenseTable(pack.grid(spaced))
-    joints = [plain[at - table.order + 2 : at + table.order - 2] for at in range(width, len(plain) - width // 2, width)]
-    if width < 2 * table.order or not joints:
+    table, length = DenseTable(pack.grid(spaced)), len(plain)
+    width = length / min(order.width, length - order.width) if order.route >= SKIP else order.width
+    if order.name == RAILS or width < 2 * table.order:
         return 1.0
-    usual = table.cost(plain) / len(plain) + BROKEN_JOINT
+    starts = (round(row * width) for row in range(1, round(length / width)))
+    joints = [plain[at - table.order + 2 : at + table.order - 2] for at in starts]
+    usual = table.cost(plain) / length + BROKEN_JOINT
     return logistic(IN_ORDER_ODDS + sum(usual * (len(each) - table.order + 1) - table.cost(each) for each in joints))

@@ -13,9 +13,10 @@ from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.families.substitution.key import SubstitutionKey
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.families.substitution.plausibility import random_key_cost, surprise
-from unriddle.decipher.families.transposition.key import RAILS, Order, offsets_of, rearranged
+from unriddle.decipher.families.transposition.key import Order, offsets_of, rearranged
 from unriddle.decipher.families.transposition.orders import (
     MARGIN,
+    READ,
     Candidates,
     by_language,
     by_repeats,
@@ -29,7 +30,6 @@ from unriddle.decipher.periods import is_uneven
 from unriddle.decipher.plain import as_it_stands
 from unriddle.decipher.sample import Sample
 from unriddle.decipher.searching import read_under
-from unriddle.kernels.routes import SKIP
 from unriddle.lm.word_list import commonest_in_order
 from unriddle.text.alphabet import PAUSES, CharMap, small
 
@@ -64,6 +64,10 @@ class _Search(ListingSearch):
                 self._seen.add(text)
                 yield self.sample.layer.undone(order.step(self.moved), text, 0, order.cost)
 
+    def with_rows_checked(self, layer: Layer, plain: bytes) -> Layer:
+        order = Order.of_step(layer.steps[len(self.sample.layer.steps)])
+        return replace(layer, whole=rows_in_order(plain, self.moved != "letters", order, self.pack))
+
     def likeliest(self, found: Candidates) -> list[Order]:
         ranked = heapq.nsmallest(MOST_READ, found, key=found.__getitem__)
         close = [order for order in ranked if found[order] < found[ranked[0]] + MARGIN]
@@ -84,10 +88,10 @@ class TranspositionSearch(_Search):
     def promise(self) -> float:
         counts = Counter(self.pack.alphabet.reduce(self.text))
         own = [counts[letter] for letter in self.pack.alphabet.letters]
-        return self.ordinary_cost() + tuning.COUNTS_WEIGHT * surprise(own, self.pack.letter_costs)
+        return float(self.ordinary_cost() + tuning.COUNTS_WEIGHT * surprise(own, self.pack.letter_costs))
 
     def work(self, budget: int) -> float:
-        return (4e6 + 1000 * len(self.text)) * budget**2.5
+        return (1e4 * min(len(self.text), READ) + 1000 * len(self.text)) * budget**2.5
 
     def _symbols_of(self, text: str) -> bytes:
         """A pause reads as a period, and any other sign as a space."""
@@ -104,15 +108,8 @@ class TranspositionSearch(_Search):
         orders = self.likeliest(found)
         if found and min(found.values()) > tuning.NEUTRAL_COST * len(self.offsets) + tuning.CONVINCING_MARGIN:
             orders = [min(found, key=found.__getitem__)]
-        return [as_it_stands(self._with_rows_checked(layer), self.pack) for layer in self.layers(orders)]
-
-    def _with_rows_checked(self, layer: Layer) -> Layer:
-        order = Order.of_step(layer.steps[-1])
-        if order.name == RAILS or order.route >= SKIP:
-            return layer
-        return replace(
-            layer, whole=rows_in_order(self._symbols_of(layer.text), self.moved != "letters", order.width, self.pack)
-        )
+        layers = list(self.layers(orders))
+        return [as_it_stands(self.with_rows_checked(each, self._symbols_of(each.text)), self.pack) for each in layers]
 
 
 class KeyedTranspositionSearch(_Search):
@@ -156,15 +153,21 @@ class KeyedTranspositionSearch(_Search):
         symbols = bytes(min(key.get(small(self.text[at]), 0), self.pack.alphabet.space - 1) for at in self.offsets)
         return self.likeliest(by_language(symbols, False, self.pack, 1, self.request))
 
+    def _read(self, layer: Layer) -> list[Hypothesis]:
+        readings = read_under(layer, self.pack, self.request)
+        for reading in readings[:1]:
+            reading.sample.layer = self.with_rows_checked(reading.sample.layer, reading.key.undo())
+        return readings
+
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
         found: list[Hypothesis] = []
         for layer in self.layers(self._by_repeats(budget)):
-            found += read_under(replace(layer, unspaced=True), self.pack, self.request)
+            found += self._read(replace(layer, unspaced=True))
             if found and (best := min(found, key=lambda each: each.cost)).margin > tuning.CONVINCING_MARGIN:
                 others = [replace(each, unspaced=True) for each in self.layers(self._with_key_known(best))]
                 if isinstance(best.key, SubstitutionKey):
                     others = sorted(others, key=lambda each: _cost_under_key(each, best, self.request))[:2]
-                return found + [reading for each in others for reading in read_under(each, self.pack, self.request)]
+                return found + [reading for each in others for reading in self._read(each)]
         return found
 
 

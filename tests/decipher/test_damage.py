@@ -1,0 +1,41 @@
+import pytest
+
+import unriddle
+
+
+def differences(first, second):
+    return sum(a != b for a, b in zip(first, second, strict=True))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nulls_are_dropped_and_unreadable_tokens_inferred(story, letters, replayed, seed):
+    text = unriddle.encode(story[:900], cipher=["substitution", "damage"], layout="tokens", seed=seed)
+    result = unriddle.decode(text)
+    assert differences(letters(result.plaintext), letters(story[:900])) <= 8
+    assert (list(result.keys[0].values()).count(""), len(result.doubtful) >= text.count("?")) == (2, True)
+    assert replayed(result, text) == result.plaintext
+
+
+@pytest.mark.parametrize("marker", ["?", "#", "_"])
+def test_an_unreadable_letter_never_breaks_its_word(paragraph, replayed, marker):
+    chars = list(unriddle.encode(paragraph))
+    holes = [at for at in range(5, len(chars) - 1, 23) if "".join(chars[at - 1 : at + 2]).isalpha()]
+    for at in holes:
+        chars[at] = marker
+    result = unriddle.decode(text := "".join(chars), unreadable=None if marker == "?" else marker)
+    assert (differences(result.plaintext, paragraph) <= 1, set(holes) <= set(result.doubtful)) == (True, True)
+    assert replayed(result, text) == result.plaintext
+
+
+def test_a_real_question_mark_stays():
+    plain = "Where were you? We waited by the bridge until it was dark, and then we went home. Why did you not come?"
+    assert unriddle.decode(unriddle.encode(plain)).plaintext == plain
+
+
+@pytest.mark.parametrize("layout", ["words", "unspaced"])
+def test_a_misspelt_word_comes_back_as_written_and_doubtful(paragraph, letters, layout):
+    plain = paragraph.replace("morning", "morntng", 1)
+    result = unriddle.decode(unriddle.encode(plain, layout=layout))
+    assert letters(result.plaintext) == letters(plain)
+    assert result.plaintext.lower().index("tng") in result.doubtful
+    assert len(result.doubtful) < 20
