@@ -7,6 +7,7 @@ __version__ = "0.4.0"
 __all__ = [
     "Alternative",
     "Decoded",
+    "Encoded",
     "Filled",
     "InputError",
     "Result",
@@ -14,15 +15,16 @@ __all__ = [
     "decode",
     "encode",
     "fill",
+    "puzzle",
     "shuffle",
     "unshuffle",
 ]
 
 if TYPE_CHECKING:
     from unriddle import course
-    from unriddle.api import decode, encode, fill, shuffle, unshuffle
+    from unriddle.api import decode, encode, fill, puzzle, shuffle, unshuffle
     from unriddle.errors import InputError
-    from unriddle.results import Alternative, Decoded, Filled, Result
+    from unriddle.results import Alternative, Decoded, Encoded, Filled, Result
 else:
 
     def __getattr__(name: str) -> object:

@@ -1,8 +1,7 @@
 """The Python interface. Each job's module is imported when it is first called, to keep start-up short."""
 
-import random
 from collections.abc import Callable, Sequence
-from typing import TypedDict, TypeVar, Unpack, get_args
+from typing import Any, TypedDict, TypeVar, Unpack, cast, get_args
 
 from unriddle.kernels.deadline import Deadline
 from unriddle.options import (
@@ -18,7 +17,7 @@ from unriddle.options import (
     check_whole,
     cipher_names,
 )
-from unriddle.results import Decoded, Filled, Result
+from unriddle.results import Decoded, Encoded, Filled, Result, Step
 from unriddle.text.files import tidy
 
 Answer = TypeVar("Answer", bound=Result)
@@ -34,6 +33,8 @@ class Shared(TypedDict, total=False):
     seed: int
     model: Folder | None
     lm: Folder | None
+    language: str
+    words: Sequence[str]
 
 
 def _decode(text: str, options: Options, deadline: Deadline) -> Decoded:
@@ -71,7 +72,12 @@ def decode(
     homophonic: bool = False,
     clues: Sequence[str] = (),
     cribs: Sequence[str] = (),
+    nots: Sequence[str] = (),
+    no_self: bool = False,
+    hint: int | None = None,
     cipher: str | Sequence[str] = (),
+    key: str | int | None = None,
+    steps: Sequence[Step] | None = None,
     unreadable: str | None = None,
     **shared: Unpack[Shared],
 ) -> Decoded:
@@ -86,7 +92,12 @@ def decode(
         homophonic=homophonic,
         clues=clues,
         cribs=cribs,
+        nots=nots,
+        no_self=no_self,
+        hint=hint,
         cipher=cipher,
+        key=key,
+        steps=steps,
         unreadable=unreadable,
         **shared,
     )
@@ -111,47 +122,66 @@ def fill(text: str, *, gap: str = "_", **shared: Unpack[Shared]) -> Filled:
     return run(_fill, text, Options(gap=gap, **shared))
 
 
-def encode(
-    text: str,
-    *,
-    cipher: str | Sequence[str] = (),
-    layout: LayoutName = "auto",
-    breakpoint: bool | int = False,
-    homophonic: bool = False,
-    seed: int = 0,
-    model: Folder | None = None,
-) -> str:
-    """Make a puzzle by applying each `cipher` in turn, or a substitution.
+class Making(TypedDict, total=False):
+    """The keywords of `encode` and `puzzle`. `breakpoint` is True for a change of key anywhere, or its offset."""
 
-    `breakpoint` is True for a change of key anywhere, or its offset among the enciphered text. The `auto` layout is
-    `words`, or `tokens` for a homophonic cipher.
+    cipher: str | Sequence[str]
+    key: str | int | None
+    layout: LayoutName
+    breakpoint: bool | int
+    homophonic: bool
+    seed: int
+    language: str
+    model: Folder | None
+
+
+def puzzle(text: str, **making: Unpack[Making]) -> Encoded:
+    """What `encode` gives, with its true steps and keys.
+
+    >>> puzzle("Attack at dawn", cipher="vigenere", key="lemon").steps
+    ({'cipher': 'vigenere', 'key': 'LEMON', 'layout': 'words'},)
     """
-    from unriddle.decipher.catalogue import encipher
+    from random import Random
+
+    from unriddle.decipher.catalogue import encipher, kinds
     from unriddle.decipher.kind import Recipe
     from unriddle.layouts import LAYOUTS
-    from unriddle.lm.pack import open_pack
+    from unriddle.lm.languages import Languages
 
     check_text(text)
-    Options(layout=layout, homophonic=homophonic, seed=seed, model=model)
-    if not isinstance(breakpoint, bool):
-        check_whole("breakpoint", breakpoint, 0, MAX_CHARACTERS)
-    recipe = Recipe(
-        open_pack(model),
-        random.Random(seed),
-        LAYOUTS.get(layout) or LAYOUTS["tokens" if homophonic else "words"],
-        breakpoint,
-        homophonic,
-    )
-    names = cipher_names(cipher) or ["characters" if layout == "characters" else "substitution"]
-    return encipher(names, tidy(text), recipe)
+    if unknown := making.keys() - Making.__optional_keys__:
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    change = making.pop("breakpoint", False)
+    if not isinstance(change, bool):
+        check_whole("breakpoint", change, 0, MAX_CHARACTERS)
+    options = Options(**cast("dict[str, Any]", making))
+    layout = LAYOUTS.get(options.layout) or LAYOUTS["tokens" if options.homophonic else "words"]
+    key, pack = None if options.key is None else str(options.key), Languages(options).first
+    names = cipher_names(options.cipher) or ["characters" if options.layout == "characters" else "substitution"]
+    if key is not None:
+        kinds()[names[0]].keyed(names[0], key, pack)  # a kind that takes no key says so
+    return encipher(names, tidy(text), Recipe(pack, Random(options.seed), layout, change, options.homophonic, key))
+
+
+def encode(text: str, **making: Unpack[Making]) -> str:
+    """Make a puzzle by applying each `cipher` in turn, or a substitution.
+
+    The `auto` layout is `words`, or `tokens` for a homophonic cipher.
+
+    >>> encode("Attack at dawn", cipher="vigenere", key="lemon")
+    'Lxfopv ef rnhr'
+    """
+    return puzzle(text, **making).ciphertext
 
 
 def shuffle(text: str, *, seed: int = 0, keep: Keep | None = None) -> str:
     """Shuffle the letters within each word, except the first, or the first and last, if `keep` says so."""
+    from random import Random
+
     from unriddle.unshuffling import shuffling
 
     check_text(text)
     Options(seed=seed)
     if keep is not None:
         check_choice("keep", keep, get_args(Keep))
-    return shuffling.shuffle(tidy(text), random.Random(seed), keep)
+    return shuffling.shuffle(tidy(text), Random(seed), keep)

@@ -1,7 +1,7 @@
 """The options of every job, their limits, and the checks that all interfaces share."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, get_args
@@ -14,12 +14,17 @@ LayoutName = Literal["auto", "course", "words", "unspaced", "tokens", "character
 Keep = Literal["first", "ends"]
 Folder = str | os.PathLike[str]
 
+AUTO = "auto"
+
 MAX_CHARACTERS = 10_000_000
 MAX_ACCENTS = 100
 MAX_TOP = 100
 MAX_BEAM = 1000
 MAX_HINTS = 300
 MAX_CLUES, MAX_CRIBS = 5000, 500  # characters
+MAX_WORDS, MAX_WORD_CHARACTERS = 100_000, 2_000_000
+MAX_KEY = 1000  # characters
+MAX_INTERACTIVE = 8000  # characters
 MAX_GAPS = 10_000
 MAX_PERIOD, MAX_COLUMNS = 48, 48
 MAX_TRANSPOSED = 20_000  # characters
@@ -51,12 +56,19 @@ def check_text(text: object) -> None:
     try:
         text.encode()
     except UnicodeEncodeError as error:
-        raise InputError(f"the text is not valid Unicode at offset {error.start}; -f reads other encodings") from None
+        raise InputError(f"the text is not valid Unicode at offset {error.start}; read it from its file") from None
     # Unicode's normalisation takes a time that is quadratic in the accents on one letter.
     if not text.isascii() and "1" * (MAX_ACCENTS + 1) in text.translate(
         CharMap(lambda char: str(int(is_accent(char))))
     ):
         raise InputError(f"a character of the text has more than the limit of {MAX_ACCENTS} accents")
+
+
+def _check_strings(name: str, strings: object, most: int, longest: int) -> None:
+    if not isinstance(strings, list | tuple) or not all(isinstance(each, str) for each in strings):
+        raise InputError(f"{name} must be a list of strings, not {_brief(strings)}")
+    if len(strings) > most or sum(map(len, strings)) > longest:
+        raise InputError(f"too many {name}: the limit is {most:,}, with {longest:,} characters in all")
 
 
 def cipher_names(cipher: object) -> list[str]:
@@ -81,12 +93,19 @@ class Options:
     seed: int = 0
     model: Folder | None = None
     lm: Folder | None = None
+    language: str = AUTO
+    words: Sequence[str] = ()
     layout: LayoutName = "auto"
     breakpoint: bool | None = None
     homophonic: bool = False
     clues: Sequence[str] = ()
     cribs: Sequence[str] = ()
+    nots: Sequence[str] = ()
+    no_self: bool = False
+    hint: int | None = None
     cipher: str | Sequence[str] = ()
+    key: str | int | None = None
+    steps: Sequence[Mapping[str, Any]] | None = None
     unreadable: str | None = None
     beam: int = DEFAULT_BEAM
     gap: str = "_"
@@ -94,7 +113,16 @@ class Options:
     @property
     def is_substitution(self) -> bool:
         """Whether the options say that the cipher is a substitution and nothing else."""
-        return not self.cipher and bool(self.layout != "auto" or self.breakpoint or self.homophonic or self.clues)
+        return not self.cipher and bool(self.layout != "auto" or self.breakpoint or self.homophonic or self.limits_key)
+
+    @property
+    def limits_key(self) -> bool:
+        """Whether the options say something of a substitution's key."""
+        return bool(self.clues or self.nots or self.no_self)
+
+    @property
+    def gives_key(self) -> bool:
+        return self.key is not None or self.steps is not None
 
     @cached_property
     def ciphers(self) -> frozenset[str] | None:
@@ -109,18 +137,35 @@ class Options:
         check_choice("layout", self.layout, get_args(LayoutName))
         check_choice("breakpoint", self.breakpoint, (True, False, None))
         check_choice("homophonic", self.homophonic, (True, False))
+        check_choice("no-self", self.no_self, (True, False))
+        if self.hint is not None:
+            check_whole("hint", self.hint, 0, MAX_HINTS)
+        if not isinstance(self.language, str):
+            raise InputError(f"--language takes a code such as de, not {_brief(self.language)}")
         limit = self.time_limit
         if limit is not None and (isinstance(limit, bool) or not isinstance(limit, int | float) or not 0 < limit < 1e9):
             raise InputError(f"--time-limit takes a number of seconds above 0, not {_brief(limit)}")
         for name, folder in (("model", self.model), ("lm", self.lm)):
             if not isinstance(folder, str | os.PathLike | None):
                 raise InputError(f"--{name} takes a name or a path, not {_brief(folder)}")
-        for name, hints, longest in (("clues", self.clues, MAX_CLUES), ("cribs", self.cribs, MAX_CRIBS)):
-            if not isinstance(hints, list | tuple) or not all(isinstance(hint, str) for hint in hints):
-                raise InputError(f"{name} must be a list of strings, not {_brief(hints)}")
-            if len(hints) > MAX_HINTS or sum(map(len, hints)) > longest:
-                raise InputError(f"too many {name}: the limit is {MAX_HINTS}, with {longest:,} characters in all")
+        _check_strings("clues", self.clues, MAX_HINTS, MAX_CLUES)
+        _check_strings("nots", self.nots, MAX_HINTS, MAX_CLUES)
+        _check_strings("cribs", self.cribs, MAX_HINTS, MAX_CRIBS)
+        _check_strings("words", self.words, MAX_WORDS, MAX_WORD_CHARACTERS)
         cipher_names(self.cipher)
+        if self.gives_key:
+            self._check_key()
         for name, marker in (("gap", self.gap), ("unreadable", "?" if self.unreadable is None else self.unreadable)):
             if not isinstance(marker, str) or len(marker) != 1 or marker.isspace():
                 raise InputError(f"--{name} takes one character that is not a blank, not {_brief(marker)}")
+
+    def _check_key(self) -> None:
+        if self.key is not None and (type(self.key) not in (str, int) or not 0 < len(f"{self.key}".strip()) <= MAX_KEY):
+            raise InputError(f"--key takes a keyword, a number or an alphabet, not {_brief(self.key)}")
+        if self.key is not None and (self.steps is not None or len(cipher_names(self.cipher)) > 1):
+            raise InputError("--key is for one --cipher, and does not go with --key-from")
+        steps = () if self.steps is None else self.steps
+        if not isinstance(steps, list | tuple) or not all(isinstance(each, Mapping) for each in steps):
+            raise InputError(f"--key-from takes the steps of an earlier result, not {_brief(steps)}")
+        if len(steps) > MAX_HINTS:
+            raise InputError(f"too many steps: the limit is {MAX_HINTS}")

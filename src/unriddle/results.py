@@ -38,6 +38,7 @@ class Decoded(Result):
 
     `solved` says that the reading is probably at least nine-tenths right, and `unread` that it almost surely is not.
     `steps` are what was undone, outermost first. `notes` are sentences on what stands in the way of a sure answer.
+    `hints` are clues such as `Q=e`, if only those were asked for; the other fields then hide the rest of the answer.
     """
 
     layout: str
@@ -48,6 +49,7 @@ class Decoded(Result):
     steps: tuple[Step, ...]
     language: str
     notes: tuple[str, ...]
+    hints: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -55,3 +57,17 @@ class Filled(Result):
     """`gaps` has, for each `_`, the probability of every small letter (with its capital), digit and mark."""
 
     gaps: tuple[Mapping[str, float], ...]
+
+
+@dataclass(frozen=True)
+class Encoded:
+    """A puzzle, and what `decode` should find in it."""
+
+    ciphertext: str
+    steps: tuple[Step, ...]
+    keys: tuple[Mapping[str, str], ...]
+    breakpoints: tuple[int, ...]
+    language: str
+
+    def record(self) -> dict[str, Any]:
+        return dict(vars(self))

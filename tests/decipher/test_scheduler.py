@@ -76,4 +76,11 @@ def test_there_is_an_answer_however_late_and_poor():
 
 def test_a_search_may_come_into_play_once_there_is_a_leader():
     first, later = Fake(100, 500), Fake(90, 95)
-    assert schedule(lambda leader, _: [first, later][: 1 + bool(leader)], 1000, 1e9, Deadline()) == [later, first]
+    assert schedule(lambda found: [first, later][: 1 + bool(found)], 1000, 1e9, Deadline()) == [later, first]
+
+
+def test_a_delay_changes_only_the_order():
+    delayed = Fake(100, 200)
+    other = Fake(120, 300, log=delayed.log)
+    assert schedule(lambda _: {delayed: 50, other: 0}, 1000, 1e9, Deadline()) == [delayed, other]
+    assert [search for search, _ in delayed.log] == [other, delayed]

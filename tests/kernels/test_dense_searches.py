@@ -8,8 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from unriddle.decipher.alphabets import keyed_alphabet
 from unriddle.decipher.families.periodic.tableaux import TABLEAUX, table_of
-from unriddle.decipher.keywords import keyed_alphabet, word_lists
+from unriddle.decipher.keywords import word_lists
 from unriddle.kernels.assignment import assign
 from unriddle.kernels.bags import BagCipher, Bags
 from unriddle.kernels.cipher import UNMAPPED

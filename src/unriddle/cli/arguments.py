@@ -10,7 +10,13 @@ from unriddle.options import DEFAULT_BEAM, Effort, Keep, LayoutName
 COMMANDS = {
     "decode": (
         "read a cipher or a code",
-        ['decode "Uryyb, jbeyq!"', "decode -f puzzle.txt --top 3 --clue Q=t", 'decode -f numbers.txt --crib "at dawn"'],
+        [
+            'decode "Uryyb, jbeyq!"',
+            "decode -f puzzle.txt --hint 2",
+            "decode -f puzzle.txt --top 3 --clue Q=t",
+            'decode -f numbers.txt --crib "at dawn"',
+            "decode -f second.txt --key-from first.json",
+        ],
     ),
     "unshuffle": ("put the letters of each word back in order", ['unshuffle "ehT cikuq nwrob xfo"']),
     "fill": ("predict each _ in a text", ['fill "a monad is _ust a monoid in"']),
@@ -61,7 +67,8 @@ def _text(parser: argparse.ArgumentParser) -> None:
 
 def _seed_and_model(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same output")
-    parser.add_argument("--model", metavar="DIR", help="use this model pack, not the English one")
+    parser.add_argument("--language", metavar="CODE", help="en, de, es, fr, it, la or pt; a solver finds it out")
+    parser.add_argument("--model", metavar="DIR", help="use this model pack, not an installed one")
 
 
 def _solving(parser: argparse.ArgumentParser) -> None:
@@ -78,11 +85,13 @@ def _solving(parser: argparse.ArgumentParser) -> None:
     add(
         "--lm", metavar="NAME_OR_DIR", help="let a pretrained language model judge close calls; by default, UNRIDDLE_LM"
     )
+    add("--words", dest="words_file", metavar="FILE", help="names and jargon to expect, one a line")
     _seed_and_model(parser)
 
 
 def _ciphers(parser: argparse.ArgumentParser, purpose: str) -> None:
     parser.add_argument("--cipher", action="append", default=[], metavar="NAME", help=f"{purpose}: {_NAMES}")
+    parser.add_argument("--key", help="the keyword, number or alphabet of one --cipher, or of a substitution")
 
 
 def _decoding(parser: argparse.ArgumentParser) -> None:
@@ -96,8 +105,24 @@ def _decoding(parser: argparse.ArgumentParser) -> None:
     )
     add("--homophonic", action="store_true", help="several symbols may stand for one letter")
     add("--unreadable", metavar="CHAR", help="this marks a symbol that could not be read; by default ? may")
-    add("--clue", action="append", default=[], dest="clues", metavar="QZX=the", help="these symbols are these letters")
+    add(
+        "--clue",
+        action="append",
+        default=[],
+        dest="clues",
+        metavar="QZX=the",
+        help="these symbols are these letters; with none, as in 91=, they are nulls",
+    )
     add("--crib", action="append", default=[], dest="cribs", metavar="WORDS", help="these words occur somewhere")
+    add("--not", action="append", default=[], dest="nots", metavar="Q=e", help="this symbol is not this letter")
+    add("--no-self", action="store_true", help="no letter stands for itself")
+    add("--key-from", metavar="FILE", help="replay the steps of an earlier --json result")
+    add("--hint", type=int, metavar="N", help="show only the N letters that help most")
+
+
+def _by_hand(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--interactive", action="store_true", help="solve it by hand, with help, full screen")
+    parser.add_argument("--blank", action="store_true", help="the same, starting with no letters shown")
 
 
 def _unshuffling(parser: argparse.ArgumentParser) -> None:
@@ -114,6 +139,7 @@ def _encoding(parser: argparse.ArgumentParser) -> None:
     add("--layout", choices=get_args(LayoutName), default="auto", help="by default words, or tokens if homophonic")
     add("--breakpoint", action="store_true", help="change the key at a random place")
     add("--breakpoint-at", type=int, dest="breakpoint", metavar="OFFSET", help="change the key there")
+    add("--json", action="store_true", help="print the ciphertext with its true steps and keys")
     add("--homophonic", action="store_true", help="give common letters several symbols")
     _seed_and_model(parser)
 
@@ -148,11 +174,12 @@ def _training(parser: argparse.ArgumentParser) -> None:
     add("--word-list", metavar="FILE", help="more words: one a line, then a blank and its share of running text")
     add("--minutes", type=float, metavar="M", help="train the gap network this long; by default 0, or 0.25 with --from")
     add("--reader-minutes", type=float, default=0, metavar="M", help="and the word LSTM; by default 0")
+    add("--megabytes", type=float, metavar="MB", help="keep the tables within this size, once they are compressed")
     add("--trials", type=int, default=240, metavar="N", help="ciphers to calibrate on")
 
 
 _SECTIONS = {
-    "decode": (_text, _decoding, _solving),
+    "decode": (_text, _decoding, _by_hand, _solving),
     "unshuffle": (_text, _unshuffling, _solving),
     "fill": (_text, _filling, _solving),
     "encode": (_text, _encoding),

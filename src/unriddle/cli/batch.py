@@ -13,7 +13,7 @@ from typing import Any
 from unriddle import api
 from unriddle.cli.process import answer, opened
 from unriddle.errors import InputError
-from unriddle.lm.pack import open_pack
+from unriddle.lm.languages import Languages
 from unriddle.neural.rescorers import pretrained_rescorer
 from unriddle.options import MAX_CHARACTERS, Options, check_choice
 from unriddle.parallel import cores, work_alone
@@ -23,6 +23,7 @@ LONGEST_LINE = 6 * MAX_CHARACTERS + 100_000  # a character can take six to escap
 ENDLESS_LINE = 500_000_000
 WAITING_A_CORE = 256  # so that one slow record does not leave the other cores idle
 LONG_LINE = 100_000  # one of these waits for room of its own, to bound memory
+NULLABLE = ("breakpoint", "time_limit", "unreadable", "hint", "key", "steps")  # for these, null overrides a flag
 FLAGS_ONLY = ("model", "lm")
 
 _KEYS = {field.name for field in fields(Options)}
@@ -71,12 +72,16 @@ def _reply(number: int, line: str, defaults: Options) -> tuple[str, bool]:
             record["id"] = request.pop("id")
         if "text" not in request:
             raise InputError(f'line {number} has no "text"')
-        task, text = request.pop("task", "decode"), request.pop("text")
+        task, text = request.pop("task", None), request.pop("text")
+        task = "decode" if task is None else task
         check_choice("task", task, list(api.JOBS))
         settings = {key.replace("-", "_"): value for key, value in request.items()}
-        for key in settings:
+        for key, value in list(settings.items()):
+            if value is None and key in _KEYS and key not in NULLABLE:
+                del settings[key]
+                continue
             if key in FLAGS_ONLY:
-                raise InputError(f"{key!r} is only a flag: use --{key}")
+                raise InputError(f"{key!r} is no key of a request: give it to the command as a flag")
             if key not in _KEYS:
                 raise InputError(f"unknown key {key!r:.40}")
         record |= api.run(api.JOBS[task], text, replace(defaults, **settings)).record()
@@ -87,7 +92,7 @@ def _reply(number: int, line: str, defaults: Options) -> tuple[str, bool]:
 
 def serve(path: str | None, defaults: Options) -> int:
     """Answer every line. Returns the exit status."""
-    pack = open_pack(defaults.model)
+    pack = Languages(defaults).first
     pack.scorer  # noqa: B018  (a bad pack or model is one complaint, not one a record)
     pretrained_rescorer(pack, defaults)
     waiting: Queue[Future[tuple[str, bool]] | Exception | None] = Queue(WAITING_A_CORE * cores())

@@ -95,7 +95,7 @@ def run_and_exit(name: str, command: Callable[[], int]) -> NoReturn:
             status = int(leaving.code or 0)
         sys.stdout.flush()
     except InputError as error:
-        say(f"{name}: {error}")
+        say(f"{name}: {error.with_flags}")
         status = 2
     except KeyboardInterrupt:
         status = INTERRUPTED

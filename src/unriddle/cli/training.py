@@ -31,6 +31,7 @@ def train(arguments: Namespace) -> int:
         language=arguments.language,
         minutes={"gap": minutes, "reader": arguments.reader_minutes},
         trials=arguments.trials,
+        megabytes=arguments.megabytes,
     )
     columns = BarColumn(20), TimeElapsedColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=console(), transient=True, disable=not sys.stderr.isatty()) as progress:

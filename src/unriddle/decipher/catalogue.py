@@ -10,7 +10,7 @@ from unriddle.decipher.layer import Layer
 from unriddle.errors import InputError
 from unriddle.lm.pack import Pack
 from unriddle.options import MAX_CHARACTERS
-from unriddle.results import Step
+from unriddle.results import Encoded, Step
 from unriddle.text.alphabet import unaccented
 
 
@@ -27,12 +27,15 @@ def known_name(name: str) -> str:
     return plain
 
 
-def encipher(names: Sequence[str], text: str, recipe: Recipe) -> str:
+def encipher(names: Sequence[str], text: str, recipe: Recipe) -> Encoded:
+    steps: list[Step] = []
     for name in names:
-        text = kinds()[name].encipher(name, text, recipe)
+        text, step = kinds()[name].encipher(name, text, recipe)
+        steps.insert(0, step)
         if len(text) > MAX_CHARACTERS:
             raise InputError(f"under {name} the text is longer than the limit of {MAX_CHARACTERS:,} characters")
-    return text
+    keyed = next((step for step in reversed(steps) if "keys" in step), {"keys": (), "breakpoints": ()})
+    return Encoded(text, tuple(steps), tuple(keyed["keys"]), tuple(keyed["breakpoints"]), recipe.pack.language)
 
 
 def received(layer: Layer, step: Step) -> Layer:

@@ -9,7 +9,7 @@ from unriddle.decipher.codes import CODES
 from unriddle.decipher.codes.code import NotText, checked
 from unriddle.decipher.families.substitution.plausibility import surprise
 from unriddle.decipher.periods import coincidence, is_uneven, likely_periods
-from unriddle.lm.pack import Pack
+from unriddle.lm.pack import ENGLISH, Pack
 from unriddle.options import MAX_PERIOD
 
 LOOKED_AT = 5000  # characters
@@ -65,7 +65,7 @@ def _by_counts(answer: Answer, pack: Pack, language: str) -> str:
         return by_pairs
     if is_uneven(symbols, pack):
         return (
-            "the symbols are as uneven as a language's letters: perhaps another language, which --model reads,"
+            "the symbols are as uneven as a language's letters: perhaps a language that no installed pack knows,"
             " or a substitution together with another step"
         )
     return (
@@ -75,7 +75,7 @@ def _by_counts(answer: Answer, pack: Pack, language: str) -> str:
 
 
 def _verdict(answer: Answer) -> str:
-    language = "English" if answer.pack.language == "en" else "the pack's language"
+    language = "English" if answer.pack.language == ENGLISH else "the pack's language"
     if code := _code_of_other_bytes(answer.layout.text.strip()):
         return f"it is {code}, of bytes that are not text: perhaps a hash, a file, or a modern cipher"
     if answer.hypothesis.margin > tuning.CONVINCING_MARGIN and PARTLY_READ < answer.explained_share < 1 - PARTLY_READ:

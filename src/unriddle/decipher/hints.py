@@ -1,4 +1,4 @@
-"""Clues and cribs: what they pin, and which of them a reading honours."""
+"""Clues, cribs and denials: what they pin or ban, and which of them a reading honours."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -8,17 +8,19 @@ from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.sample import Sample
 from unriddle.errors import InputError
 from unriddle.layouts.layout import Layout
-from unriddle.text.alphabet import Alphabet
+from unriddle.options import Options
+from unriddle.text.alphabet import Alphabet, small
 from unriddle.text.files import tidy
 from unriddle.text.flags import BRACES, spelt_out
 
 
-def _pairs(clue: str, layout: Layout) -> Iterator[tuple[str, int]]:
+def _pairs(clue: str, layout: Layout, flag: str = "clue") -> Iterator[tuple[str, int]]:
     """Each symbol's name, and its plain id."""
     alphabet, (symbols, equals, letters) = layout.alphabet, tidy(clue).rpartition("=")
     names, plain = layout.names_in(symbols), [char if char in " ." else alphabet.fold(char) for char in letters]
+    names = names * len(plain) if flag == "not" and len(names) == 1 else names
     if not equals or not letters or len(names) != len(plain):
-        raise InputError(f"the clue {clue!r} must have a letter for each symbol, as in --clue QZX=the")
+        raise InputError(f"the clue {clue!r} must have a letter for each symbol, as in --{flag} QZX=the")
     for name, symbol in zip(names, plain, strict=True):
         if symbol == " " == name and layout.cipher.span == alphabet.space:
             continue
@@ -51,6 +53,36 @@ def _constraints(clues: Sequence[str], sample: Sample) -> tuple[list[tuple[int, 
     return pins, frozenset(plain for name, plain in key.items() if name not in names and not cipher.homophonic)
 
 
+def _bans(nots: Sequence[str], no_self: bool, layout: Layout) -> list[int]:
+    """For each symbol, the letters that it is not, as bits."""
+    alphabet, bans = layout.alphabet, dict.fromkeys(layout.names, 0)
+    pairs = [pair for denial in nots for pair in _pairs(denial, layout, "not")]
+    if no_self:
+        pairs += [
+            (name, alphabet.symbols.index(small(name)))
+            for name in bans
+            if len(name) == 1 and small(name) in alphabet.symbols
+        ]
+    for name, plain in pairs:
+        if name in bans:
+            bans[name] |= 1 << plain
+    return list(bans.values()) if any(bans.values()) else []
+
+
+def _keeps(nots: Sequence[str], no_self: bool, hypothesis: Hypothesis) -> bool:
+    try:
+        bans = _bans(nots, no_self, hypothesis.sample.layout)
+    except InputError:  # they are meant for another layout
+        return False
+    pairs = set(zip(hypothesis.sample.cipher.ids, hypothesis.plain, strict=False)) if bans else ()
+    return not any(symbol >= 0 and bans[symbol] >> plain & 1 for symbol, plain in pairs)
+
+
+def is_null(clue: str) -> bool:
+    """Whether a clue says that its symbols stand for nothing."""
+    return len(clue) > 1 and clue.endswith("=")
+
+
 class Crib(NamedTuple):
     text: str
     letters: bytes
@@ -68,25 +100,29 @@ def _crib(text: str, ciphertext: str, alphabet: Alphabet) -> Crib:
 
 
 class Hints:
-    def __init__(self, clues: Sequence[str], cribs: Sequence[str], text: str, alphabet: Alphabet) -> None:
-        self.clues = clues
-        self.cribs = [_crib(crib, text, alphabet) for crib in cribs]
+    def __init__(self, options: Options, text: str, alphabet: Alphabet) -> None:
+        self.clues = [clue for clue in options.clues if not is_null(clue)]
+        self.nots, self.no_self = options.nots, options.no_self
+        self.cribs = [_crib(crib, text, alphabet) for crib in options.cribs]
 
     def __bool__(self) -> bool:
-        return bool(self.clues or self.cribs)
+        return bool(self.clues or self.cribs or self.nots or self.no_self)
 
     def constrain(self, sample: Sample) -> Sample:
-        """The sample under the clues. Raises `InputError` if they make no sense in its layout."""
-        if not self.clues:
+        """The sample under the clues and denials. Raises `InputError` if they make no sense in its layout."""
+        if not (self.clues or self.nots or self.no_self):
             return sample
-        pins, barred = _constraints(self.clues, sample)
-        if not pins and sample.layout.open_ended:
+        (pins, barred), bans = _constraints(self.clues, sample), _bans(self.nots, self.no_self, sample.layout)
+        if self.clues and not pins and sample.layout.open_ended:
             raise InputError(f"the clue {self.clues[0]!r} names no token of the text")
         if barred and sample.cipher.symbols + len(barred) > sample.cipher.span:
             raise InputError(
                 f"the clues {', '.join(map(repr, self.clues))} leave too few letters for the text's symbols"
             )
-        return sample.constrained(pins, barred)
+        for at, plain in pins if bans else ():
+            if bans[symbol := sample.cipher.ids[at]] >> plain & 1:
+                raise InputError(f"a clue for {sample.layout.names[symbol]!r} contradicts --not or --no-self")
+        return sample.constrained(pins, barred, bans)
 
     def crib_places(self, hypothesis: Hypothesis) -> list[range | None]:
         """Where each crib first occurs in the whole text, if it does."""
@@ -114,5 +150,8 @@ class Hints:
             except InputError:  # it is meant for another layout
                 holds = False
             broken += [f"the clue {clue!r}"] * (not holds)
+        denials = {f"the denial {each!r}": ([each], False) for each in self.nots}
+        denials |= {"the rule that no letter stands for itself": ([], True)} if self.no_self else {}
+        broken += [name for name, denial in denials.items() if not _keeps(*denial, hypothesis)]
         places = zip(self.cribs, self.crib_places(hypothesis), strict=True)
         return broken + [f"the crib {crib.text!r}" for crib, place in places if place is None]

@@ -27,11 +27,6 @@ def keyword_cost(key: bytes, pack: Pack) -> float:
     return min(FREQUENCY_WEIGHT * pack.word_cost(key) + CHOICE_COST, pack.scorer.cost(phrase) + UNLISTED_COST)
 
 
-def keyed_alphabet(word: bytes, size: int) -> bytes:
-    """The word's distinct letters, and then the others in order."""
-    return bytes(dict.fromkeys([*word, *range(size)]))
-
-
 def invented_keyword(pack: Pack, rng: Random, lengths: range) -> bytes:
     """A word for a new puzzle; random letters if the pack has none of these lengths."""
     words, costs = word_lists(pack)[length := rng.choice(lengths)]

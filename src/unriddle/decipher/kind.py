@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple, Protocol
 
+from unriddle.errors import InputError
 from unriddle.layouts.layout import Layout
 from unriddle.layouts.words import Words
 from unriddle.lm.pack import Pack
@@ -18,6 +19,16 @@ class Recipe(NamedTuple):
     layout: type[Layout] = Words
     change: bool | int = False  # where in the plain form a second key starts; True means anywhere
     homophonic: bool = False
+    key: str | None = None  # as the user wrote it; if there is none, a random one is made
+
+
+class Puzzle(NamedTuple):
+    text: str
+    step: Step  # that undoes it
+
+
+def keyless(name: str) -> InputError:
+    return InputError(f"{name} takes no --key")
 
 
 class Kind(Protocol):
@@ -25,8 +36,10 @@ class Kind(Protocol):
     def names(self) -> Sequence[str]:
         """What `--cipher` calls it. The "cipher" of each of its steps is one of these."""
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
-        """A puzzle, under a random key if it takes one."""
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle: ...
+
+    def keyed(self, name: str, key: str, pack: Pack) -> Sequence[Step]:
+        """The steps that a user's key may mean, the usual one first. Raises `InputError`."""
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
         """Undo one of its steps on a text, with no search."""

@@ -16,13 +16,15 @@ from unriddle.decipher.families.substitution.one_key import OneKeySearch
 from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.layer import Layer
 from unriddle.decipher.sample import Sample, worded
+from unriddle.errors import InputError
 from unriddle.kernels.cipher import UNMAPPED
 from unriddle.kernels.dense import DenseTable
 from unriddle.kernels.transcription import decipher, symbol_counts
 from unriddle.layouts.layout import Layout
 from unriddle.layouts.words import Words
 from unriddle.ranking.probability import probabilities
-from unriddle.text.alphabet import capital
+from unriddle.text.alphabet import capital, small
+from unriddle.text.files import tidy
 
 DAMAGE, QUESTION_MARK = "damage", "?"
 DAMAGE_COST, NULL_COST = 6.0, 6.0  # for having any, and for each symbol that is a null
@@ -50,6 +52,19 @@ def without_nulls(text: str, nulls: Sequence[str], tokens: bool) -> str:
     if not nulls:
         return text
     return re.sub(rf"[ ,-]?(?<![^\s,/|-])(?:{names})(?![^\s,/|-])" if tokens else f"(?i){names}", "", text)
+
+
+def without_given_nulls(layer: Layer, clues: Sequence[str]) -> Layer:
+    """Each clue names some symbols that stand for nothing: tokens if the text is written in those, else characters."""
+    pieces = re.split(r"[\s,/|-]+", layer.text.strip())
+    names = [name for clue in clues for name in re.split(r"[\s,]+", tidy(clue).strip())]
+    tokens = ({*names} <= {*pieces} and 2 * len({*pieces}) < len(pieces)) or all(map(str.isdecimal, {*pieces} - {"?"}))
+    names = names if tokens else [small(char) for name in names for char in name]
+    shown = {*pieces} if tokens else {*layer.text.lower()}
+    if absent := [name for name in names if name not in shown]:
+        raise InputError(f"the null {absent[0]!r} is not in the text")
+    step = {"cipher": DAMAGE, "nulls": list(dict.fromkeys(names)), "tokens": tokens, "restored": [], "given": True}
+    return layer.undone(step, without_nulls(layer.text, names, tokens), 0)
 
 
 def _places_cost(count: int, length: int) -> float:

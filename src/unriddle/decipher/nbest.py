@@ -40,12 +40,12 @@ def _with_slips(hypothesis: Hypothesis, other: Hypothesis) -> float:
     return hypothesis.key.cost - other.key.cost + tuning.SLIP_COST * slips
 
 
-def _content(hypothesis: Hypothesis) -> tuple[bytes, str]:
+def _content(hypothesis: Hypothesis) -> tuple[str, str]:
     """Its letters, those of any title included, and its digits."""
     sample, alphabet = hypothesis.sample, hypothesis.sample.pack.alphabet
-    before, after = (alphabet.ids(alphabet.reduce(note)) for note in (sample.layer.before, sample.layer.after))
+    before, after = map(alphabet.reduce, (sample.layer.before, sample.layer.after))
     digits = "".join(filter(str.isdigit, sample.layer.before + sample.layout.digits + sample.layer.after))
-    return alphabet.only_letters(before + hypothesis.plain + after), digits
+    return (before + alphabet.spell(hypothesis.plain) + after).replace(" ", "").replace(".", ""), digits
 
 
 def ranked_costs(hypotheses: Sequence[Hypothesis]) -> dict[Hypothesis, float]:
@@ -58,7 +58,7 @@ def ranked_costs(hypotheses: Sequence[Hypothesis]) -> dict[Hypothesis, float]:
         if each.key.cost < tuning.RULE_COST:
             costs[each] = min(costs[each], *(_with_slips(each, other) + cost for other, cost in costs.items()))
     # Two layouts that read the same letters are not rivals.
-    layouts: dict[tuple[bytes, str], Hypothesis] = {}
+    layouts: dict[tuple[str, str], Hypothesis] = {}
     distinct: dict[Hypothesis, float] = {}
     for each in sorted(costs, key=costs.__getitem__):
         twin = layouts.setdefault(_content(each), each)
@@ -75,13 +75,15 @@ class Readings(CloseCall):
     def __init__(self, hypotheses: Sequence[Hypothesis]) -> None:
         ranked = ranked_costs(hypotheses)
         self.hypotheses = list(ranked)
-        scale = CIPHER_SCALE.weights(self.hypotheses[0].sample.pack)["scale"]
+        self.pack = self.hypotheses[0].sample.pack
+        scale = CIPHER_SCALE.weights(self.pack)["scale"]
         self.costs = [scale * cost for cost in ranked.values()]
 
     def shortlist(self, rescorer: Rescorer) -> list[int]:
-        """A rescorer compares texts place by place, so they must be in one layout."""
+        """A rescorer compares texts place by place, so they must be in one layout and language."""
         close = super().shortlist(rescorer)
-        return [at for at in close if self.hypotheses[at].sample.layout is self.hypotheses[close[0]].sample.layout]
+        kinds = [(each.sample.layout, each.sample.pack) for each in self.hypotheses]
+        return [at for at in close if kinds[at] == kinds[close[0]]]
 
     def _printed(self, options: Sequence[int], window: range, texts: Sequence[bytes]) -> list[str]:
         sample = self.hypotheses[options[0]].sample

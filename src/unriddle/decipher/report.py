@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from unriddle import tuning
+from unriddle.decipher.alphabets import with_alphabets
 from unriddle.decipher.answer import Answer
 from unriddle.decipher.confidence import evidence
 from unriddle.decipher.families.family import Request
-from unriddle.decipher.hints import Hints
 from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.nbest import Readings
 from unriddle.decipher.solving import Outcome
@@ -83,9 +83,9 @@ def _substitution(answer: Answer, steps: Sequence[Step]) -> Step:
     return {"layout": answer.layout.name, "keys": (), "breakpoints": (), **unchanged}
 
 
-def _trust_in_hints(best: Hypothesis, outcome: Outcome, hints: Hints) -> tuple[float, list[str]]:
+def _trust_in_hints(best: Hypothesis, outcome: Outcome) -> tuple[float, list[str]]:
     """The chance that the hints are right, given how much better the text reads without; and a note if it is low."""
-    if outcome.unhinted is None or not (broken := hints.broken_by(outcome.unhinted)):
+    if outcome.unhinted is None or not (broken := outcome.broken):
         return 1.0, []
     # Two samples of a long text can be compared only by their margins.
     free = outcome.unhinted
@@ -104,23 +104,25 @@ def _alternatives(ranked: Ranked, confidence: float, request: Request) -> tuple[
     )
 
 
-def report(text: str, readings: Readings, outcome: Outcome, hints: Hints, request: Request) -> Decoded:
+def report(text: str, readings: Readings, outcome: Outcome, request: Request) -> Decoded:
     """`text` is as the user gave it."""
     ranked = readings.ranked()
     best, share = ranked[0]
     answer, pack = Answer(best), best.sample.pack
     features = evidence(answer, share, outcome)
-    trust, notes = _trust_in_hints(best, outcome, hints)
+    trust, notes = _trust_in_hints(best, outcome)
     solved = features.models.solved.probability(pack, features.solved) * max(answer.layer.whole, 2 * UNREAD)
     confidence = solved * features.models.exact.after(readings.judges, pack).probability(pack, features.exact) * trust
     confidence = (
         min(confidence, max(answer.explained_share, 1 / 2)) * answer.layer.chance / (1 + bool(_unread_notes(answer)))
     )
-    steps = list(answer.steps())
+    steps = [with_alphabets(step, pack) for step in answer.steps()]
     if steps and steps[0].get("breakpoints") and "span" not in steps[0]:
         steps[0] = {**steps[0], "breakpoints": [untidied(text, offset) for offset in steps[0]["breakpoints"]]}
     step = _substitution(answer, steps)
     unread = solved < UNREAD and len(answer.layout.text) >= SHORTEST_UNREAD
+    if unread and request.options.gives_key:  # the text is what the key gives, and no invention
+        unread, notes = False, ["the text does not read as language under this key"]
     notes += ["each row of the grid reads, but the rows may be in the wrong order"] * (
         answer.layer.whole < 0.5 and not unread
     )

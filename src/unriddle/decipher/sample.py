@@ -104,6 +104,14 @@ class Sample:
         layout = type(self.layout)(layer.text, self.pack.alphabet, homophonic, self.layout.variant)
         return Sample(layout, self.pack, layer)
 
+    def in_language(self, pack: Pack, cost: float) -> Self:
+        """The same for another pack with this alphabet, whose hypotheses pay this much more."""
+        twin = copy(self)
+        twin.pack, twin.layer, twin.cost = pack, replace(self.layer, cost=self.layer.cost + cost), self.cost + cost
+        for stale in ("unknown_cost", "clear_profile"):
+            vars(twin).pop(stale, None)
+        return twin
+
     def refocused(self, changes: Sequence[int], anchors: Sequence[range] = ()) -> "Sample":
         return Sample(self.layout, self.pack, self.layer, changes, anchors)
 
@@ -144,8 +152,12 @@ class Sample:
     def positions_of(self, span: range) -> range:
         return range(self.position_of(span.start), self.position_of(span.stop))
 
-    def constrained(self, pins: Iterable[tuple[int, int]], barred: frozenset[int] = frozenset()) -> Self:
-        """The same with the plain ids of more positions given."""
+    def constrained(
+        self, pins: Iterable[tuple[int, int]], barred: frozenset[int] = frozenset(), banned: Sequence[int] = ()
+    ) -> Self:
+        """The same with the plain ids of more positions given, and the limits of `Cipher` on others."""
         twin, cipher = copy(self), self.cipher
-        twin.cipher = replace(cipher, pins=(*cipher.pins, *pins), barred=cipher.barred | barred)
+        twin.cipher = replace(
+            cipher, pins=(*cipher.pins, *pins), barred=cipher.barred | barred, banned=tuple(banned) or cipher.banned
+        )
         return twin

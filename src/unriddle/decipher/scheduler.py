@@ -1,8 +1,8 @@
 """One best-first loop that shares the effort among all the searches of all families and layouts."""
 
 import math
-from collections.abc import Callable, Sequence
-from typing import Any, Generic, Protocol, TypeVar
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from unriddle import tuning
 from unriddle.kernels.deadline import Deadline
@@ -39,6 +39,14 @@ class Search(Protocol[Found]):
 Running = TypeVar("Running", bound=Search)  # type: ignore[type-arg]
 
 
+class Standing(NamedTuple, Generic[Running]):
+    """A search that has found something."""
+
+    search: Running
+    best: Any
+    runs: int
+
+
 class _Entry(Generic[Running]):
     def __init__(self, search: Running) -> None:
         self.search, self.runs = search, 0
@@ -59,21 +67,28 @@ class _Entry(Generic[Running]):
 
 
 def schedule(
-    in_play: Callable[[Any, Running | None], Sequence[Running]], unknown_cost: float, work: float, deadline: Deadline
+    in_play: Callable[[Sequence[Standing[Running]]], Sequence[Running] | Mapping[Running, float]],
+    unknown_cost: float,
+    work: float,
+    deadline: Deadline,
 ) -> list[Running]:
     """Run searches until none could beat the best hypothesis or "I don't know", or the `work` is done.
 
-    `in_play` gives the searches that are worth asking, given the best hypothesis so far and the search that found it.
+    `in_play` gives the searches that are worth asking, given the standings so far, the best first. It may map each to
+    a delay: by so many nats that search lets the others go first.
     Returns those that found anything, the best first. There is one if there can be, however late or hopeless.
     """
-    known = {search: _Entry(search) for search in in_play(None, None)}
+    known = {search: _Entry(search) for search in in_play([])}
     found: dict[_Entry[Running], Costed] = {}
+
+    def cost_of(entry: _Entry[Running]) -> float:
+        return found[entry].cost
+
     # Even if all look worse than not knowing, the likeliest search deserves its runs.
     ceiling = max(unknown_cost, min((entry.promise for entry in known.values()), default=0))
     while not (found and deadline.expired):
-        leading = min(found, key=lambda each: found[each].cost, default=None)
-        leader = leading and found[leading]
-        searches = in_play(leader, leading.search if leading else None)
+        standings = [Standing(each.search, found[each], each.runs) for each in sorted(found, key=cost_of)]
+        leader, searches = standings[0].best if standings else None, in_play(standings)
         known |= {search: _Entry(search) for search in searches if search not in known}
         entries = [known[search] for search in searches]
         bar = min((entry.search.reached_cost() for entry in found), default=math.inf) + tuning.HOPE_MARGIN
@@ -87,7 +102,8 @@ def schedule(
             if optimistic < math.inf and (
                 (worthwhile and entry.search.work(entry.budget) <= work) or not (found or entry.runs)
             ):
-                waiting[entry] = max(charged, entry.expected_cost(optimistic))
+                delay = searches[entry.search] if isinstance(searches, Mapping) else 0
+                waiting[entry] = max(charged, entry.expected_cost(optimistic)) + delay
         if not waiting:
             break
         entry = min(waiting, key=waiting.__getitem__)
@@ -96,4 +112,4 @@ def schedule(
         if (best := entry.search.run(entry.budget, leader)) is not None:
             found[entry] = best
         entry.runs += 1
-    return [entry.search for entry in sorted(found, key=lambda entry: found[entry].cost)]
+    return [entry.search for entry in sorted(found, key=cost_of)]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import replace
 
 from unriddle import tuning
@@ -13,7 +14,7 @@ from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.decipher.layer import Layer
 from unriddle.decipher.orderliness import is_disorderly, oddities
 from unriddle.decipher.sample import LONGEST_WHOLE, Sample
-from unriddle.decipher.scheduler import schedule
+from unriddle.decipher.scheduler import Standing, schedule
 from unriddle.layouts import parse
 from unriddle.layouts.layout import Layout, Unfit
 from unriddle.layouts.unspaced import Unspaced
@@ -101,9 +102,19 @@ class Agenda:
                 costs.append(cost)
         if not costs:
             raise refusals[0]
-        self.unknown_cost = min(costs)
+        self.unknown_cost, self._given = min(costs), len(self.layers)
         if kind and not kind.unasked:  # its family is one of the later ones
             self._first = max(self._first, Need.FLAWED)
+
+    def in_language(self, pack: Pack, cost: float) -> "Agenda":
+        """The same text for another pack, whose hypotheses pay this much more. Raises `Unfit`."""
+        root = replace(self.root, cost=self.root.cost + cost)
+        if pack.alphabet.letters != self.pack.alphabet.letters:
+            return Agenda(root, self.kind, pack, self.request, self._most)
+        twin = copy(self)
+        twin.root, twin.pack, twin._searches = root, pack, {}
+        twin.layers = [[sample.in_language(pack, cost) for sample in samples] for samples in self.layers[: self._given]]
+        return twin
 
     def _unwrap(self) -> list[Layer]:
         from unriddle.decipher.unwrapping import unwrap
@@ -122,7 +133,7 @@ class Agenda:
             for layer in turned_round([samples[0].layer for samples in self.layers], self.pack, self.request):
                 yield from [layer] * (layer.text not in known)
 
-    def _made(self, need: Need) -> list[FamilySearch]:
+    def made_for(self, need: Need) -> list[FamilySearch]:
         if need not in self._searches:
             made = [search for samples in self.layers for search in searches_for(samples, need, self.request)]
             for layer in list(self._later_layers(need)):
@@ -140,12 +151,20 @@ class Agenda:
         flawed = leader.flaws or changing or leader.is_hard or oddities(leader.sample.layout.text)
         return Need.FLAWED if flawed else Need.ALWAYS
 
-    def in_play(self, leader: Hypothesis | None, leading: FamilySearch | None) -> list[FamilySearch]:
+    def need_met_by(self, search: FamilySearch) -> Need | None:
+        """None if it is not one of these searches."""
+        return next((need for need, searches in self._searches.items() if search in searches), None)
+
+    def up_to(self, need: Need) -> list[FamilySearch]:
+        return [search for each in Need if each <= need for search in self.made_for(each)]
+
+    def in_play(self, standings: Sequence[Standing[FamilySearch]]) -> list[FamilySearch]:
         """Once a family that was called on for an unread text has read it, the others have nothing to add."""
+        leading, leader, _ = standings[0] if standings else (None, None, 0)
         need = self._first if leader is None else min(self._need(leader), self._most)
         if leader and leading and need < Need.UNREAD and leading in self._searches.get(Need.UNREAD, ()):
             return self._searches[Need.UNREAD] if leader.is_hard else [leading]
-        searches = [search for each in Need if each <= need for search in self._made(each)]
+        searches = self.up_to(need)
         return searches + [leading] * (leading not in searches) if leading else searches
 
     def run(self, work: float) -> list[FamilySearch]:

@@ -9,13 +9,15 @@ from unriddle import tuning
 from unriddle.decipher.families import Need
 from unriddle.decipher.families.family import CribMisfit, FamilySearch, Request
 from unriddle.decipher.families.substitution.key import NAME, SubstitutionKey
-from unriddle.decipher.hints import Hints
+from unriddle.decipher.hints import Hints, is_null
 from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.layer import Layer
+from unriddle.decipher.polyglot import Polyglot
 from unriddle.decipher.sample import Sample
 from unriddle.decipher.searching import Agenda, allowance, run, searches_for
 from unriddle.errors import InputError
 from unriddle.layouts.layout import Layout
+from unriddle.lm.languages import Languages
 from unriddle.lm.pack import Pack
 from unriddle.options import Options
 
@@ -28,6 +30,7 @@ class Outcome(NamedTuple):
     unknown_cost: float  # of "I don't know", in the layout where that is cheapest
     agreed: bool
     unhinted: Hypothesis | None = None  # the best reading without the hints, if it breaks some of them
+    broken: Sequence[str] = ()  # those, as a message would name them
 
 
 def _likely(samples: Sequence[Sample], request: Request) -> list[Sample]:
@@ -61,8 +64,8 @@ def _outcome(found: Sequence[FamilySearch], unknown_cost: float, request: Reques
     )
 
 
-def _unhinted(agenda: Agenda, request: Request) -> Outcome:
-    found, unknown_cost = agenda.run(allowance(request, len(agenda.root.text))), agenda.unknown_cost
+def _unhinted(polyglot: Polyglot, request: Request) -> Outcome:
+    found, unknown_cost = polyglot.run(allowance(request, len(polyglot.home.root.text))), polyglot.home.unknown_cost
     if not found:
         raise InputError(f"the text cannot be read as {' or '.join(sorted(request.options.ciphers or ['a cipher']))}")
     best = found[0].best
@@ -117,29 +120,48 @@ def _hinted(samples: Sequence[Sample], free: Outcome, hints: Hints, request: Req
         for need in (Need.FLAWED, Need.UNREAD)[: 1 if guide.reads and isinstance(guide.key, SubstitutionKey) else 2]:
             searches += searches_for([sample], need, request)
     if not (found := run(searches, unknown_cost, request)):
+        if not (hints.cribs or hints.clues):
+            raise InputError("no key is left by --not and --no-self")
         named = f"the crib {hints.cribs[[*misfits, 0][0]].text!r}" if hints.cribs else f"the clue {hints.clues[0]!r}"
         others = " with the other clues and cribs" if len(hints.clues) + len(hints.cribs) > 1 else ""
         raise InputError(f"{named} fits nowhere in the text{others}")
     # Costs on two samples of a long text can be compared only by their margins.
-    return _outcome(found, unknown_cost, request)._replace(unhinted=guide)
+    return _outcome(found, unknown_cost, request)._replace(unhinted=guide, broken=hints.broken_by(guide))
 
 
-def solve(text: str, kind: type[Layout] | None, hints: Hints, pack: Pack, request: Request) -> Outcome:
-    """Search a tidy text in one layout or in all. With hints it is first read without them, which tests them."""
-    layer = Layer(text)
-    if request.options.unreadable and request.options.unreadable in text:
+def _likely_in(agenda: Agenda, request: Request) -> list[Sample]:
+    return _likely([sample for samples in agenda.layers for sample in samples], request)
+
+
+def _as_told(text: str, kind: type[Layout] | None, pack: Pack, request: Request) -> Layer:
+    """The text without the damage that the user has named."""
+    layer, options = Layer(text), request.options
+    if nulls := [clue[:-1] for clue in options.clues if is_null(clue)]:
+        from unriddle.decipher.mending import without_given_nulls
+
+        layer = without_given_nulls(layer, nulls)
+    if options.unreadable and options.unreadable in layer.text:
         layer = _with_holes_filled(layer, kind, pack, request)
-    agenda = Agenda(layer, kind, pack, request)
+    return layer
+
+
+def solve(text: str, kind: type[Layout] | None, languages: Languages, request: Request) -> Outcome:
+    """Search a tidy text in one layout or in all. With hints it is first read without them, which tests them."""
+    pack, deadline = languages.first, request.deadline
+    hints = Hints(request.options, text, pack.alphabet)
+    polyglot = Polyglot(Agenda(_as_told(text, kind, pack, request), kind, pack, request), languages)
     if not hints:
-        return _unhinted(agenda, request)
-    likely, deadline = _likely([sample for samples in agenda.layers for sample in samples], request), request.deadline
+        return _unhinted(polyglot, request)
+    likely = _likely_in(polyglot.home, request)
     _constrained(likely, hints)  # a far-fetched layout is no way round a complaint about the likely ones
     spared = deadline.remaining / 2 if deadline.remaining < math.inf else 0
     deadline.postpone(-spared)
-    free = _unhinted(agenda, request)
+    free = _unhinted(polyglot, request)
     deadline.postpone(spared)
     best = min(free.hypotheses, key=lambda each: each.literal_cost)
-    honest = [each for each in free.hypotheses if not hints.broken_by(each)]
+    if best.sample.pack is not pack and (agenda := polyglot.agenda(best.sample.pack)):
+        hints, likely = Hints(request.options, text, agenda.pack.alphabet), _likely_in(agenda, request)
+    honest = [each for each in free.hypotheses if each.sample.pack is best.sample.pack and not hints.broken_by(each)]
     searched_out = best.margin > tuning.CONVINCING_MARGIN and len(honest) >= request.options.top
     if best in honest and (searched_out or not isinstance(best.key, SubstitutionKey)):
         return free._replace(hypotheses=honest, with_proposals=lambda: honest)

@@ -2,12 +2,14 @@
 
 import math
 
+from unriddle import tuning
 from unriddle.errors import InputError
 from unriddle.filling.gaps import CONTEXT, MOST_TOGETHER, Gap, GapCall, read_gaps
 from unriddle.filling.printing import Printing
 from unriddle.kernels.deadline import Deadline
 from unriddle.kernels.word_costs import word_costs
-from unriddle.lm.pack import open_pack
+from unriddle.lm.languages import Languages
+from unriddle.lm.pack import Pack
 from unriddle.lm.typography import PLAIN_FORMS
 from unriddle.neural.rescorers import own_rescorers, pretrained_rescorer
 from unriddle.options import MAX_GAPS, Options
@@ -23,6 +25,7 @@ from unriddle.text.orthography import no_features
 
 HURRIED = 0.9  # the say that the models have in a text that there was no time to judge
 NONSENSE = 60.0  # nats of excess in an unexplained stretch that leave them a third of their say
+JUDGED = 300  # characters that tell the language
 MOST_FOR_A_DIGIT = 0.8  # no language model can know a number
 
 
@@ -71,13 +74,26 @@ def _chances(choice: Choice, printing: Printing) -> dict[str, float]:
     return {char: float(f"{chance:.6g}") for char, chance in chances.items()}
 
 
+def _language(text: str, options: Options) -> Pack:
+    """By the whole words around the first gap."""
+    start, languages = max(text.index(options.gap) - JUDGED // 2, 0), Languages(options)
+    known = " ".join(word for word in text[start : start + JUDGED].split() if options.gap not in word)
+
+    def cost(pack: Pack) -> float:
+        """Letters that the pack lacks must be paid for too."""
+        lacking = sum(char.isalpha() and not pack.alphabet.fold(char) for char in known)
+        return float(pack.scorer.cost(pack.alphabet.ids(pack.alphabet.clean(known) + " "))) + tuning.SLIP_COST * lacking
+
+    return languages.likeliest(cost, tuning.HARD_PROSE * languages.first.typical_cost * len(known) + tuning.EDGE_COST)
+
+
 def fill(text: str, options: Options, deadline: Deadline) -> Filled:
-    pack, text = open_pack(options.model), tidy(text)
+    text = tidy(text)
     if not 0 < (count := text.count(options.gap)) <= MAX_GAPS:
         raise InputError(
             f"the text must have from 1 to {MAX_GAPS:,} gaps, each written as {options.gap}, and has {count}"
         )
-    pieces = text.split(options.gap)
+    pieces, pack = text.split(options.gap), _language(text, options)
     printing = Printing("".join(pieces), pack)
     gaps, calls = read_gaps(pieces, printing, deadline)
     alone, rescorers = [call for gap, call in zip(gaps, calls, strict=True) if gap.alone], own_rescorers(pack, options)

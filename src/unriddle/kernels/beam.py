@@ -177,7 +177,7 @@ class _BeamSearch:
                 continue
             hints: cython.p_float = self.hints + (side * MAX_SYMBOLS + symbol) * MAX_SYMBOLS
             before: cython.float = hypothesis.cost + logf(hypothesis.free)
-            closed: u64 = hypothesis.taken | ~allowed
+            closed: u64 = hypothesis.taken | ~allowed | self.problem.banned[symbol]
             for plain in range(self.problem.span):  # half of the search's time, so it is written without jumps
                 cost: cython.float = (
                     before + costs[plain] * step + hints[plain] + _FAR * cython.cast(cython.int, closed >> plain & 1)

@@ -43,6 +43,7 @@ class Cipher:
     cut_cost: float = NEVER_CUT  # for ending inside a word
     pins: tuple[tuple[int, int], ...] = ()  # positions whose plain id is given
     barred: frozenset[int] = frozenset()  # plain ids that the first key gives to symbols outside the text
+    banned: tuple[int, ...] = ()  # for each symbol, the set of plain ids that it is not, as bits; or none at all
 
     def __len__(self) -> int:
         return len(self.ids)

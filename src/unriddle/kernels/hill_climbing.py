@@ -76,7 +76,7 @@ def _worse_nearby(scorer: IncrementalScorer, old: BytesP, limit: cython.float) -
 
 
 def score(problem: Problem, candidates: list[Segments], bold: cython.bint = False) -> list[Scored]:
-    """Complete partial keys and score them. Those that the pins rule out are dropped."""
+    """Complete partial keys and score them. Those that the pins or bans rule out are dropped."""
     scorers: dict[tuple[int, ...], object] = {}
     results = []
     text_cost: cython.double = 0
@@ -91,7 +91,8 @@ def score(problem: Problem, candidates: list[Segments], bold: cython.bint = Fals
                 scorer.load(cython.address(own[0]))
                 _complete(scorer, bold)
                 cost: cython.double = scorer.full_cost(cython.address(text_cost))
-            results.append(Scored(cost, scorer.segments(cython.address(scorer.key[0])), text_cost))
+            if not scorer.breaks_a_ban():
+                results.append(Scored(cost, scorer.segments(cython.address(scorer.key[0])), text_cost))
     return results
 
 

@@ -1,6 +1,6 @@
 cimport cython
 from unriddle.kernels.problem cimport Problem
-from unriddle.lm.types cimport MAX_SYMBOLS, BytesP, u8
+from unriddle.lm.types cimport MAX_SYMBOLS, BytesP, u8, u64
 
 @cython.final
 cdef class IncrementalScorer:
@@ -10,6 +10,7 @@ cdef class IncrementalScorer:
     cdef readonly bint feasible
     cdef int[::1] edges, slots, rows, counts, fresh_counts, starts, windows, weights, cells, movable, owners
     cdef u8[::1] key, locked, guessed, plain, scratch
+    cdef u64[::1] banned
     cdef float[::1] choice_costs
     cdef int totals[MAX_SYMBOLS]
 
@@ -18,6 +19,7 @@ cdef class IncrementalScorer:
     cdef bint pin(self, u8* key) noexcept nogil
     cdef void decipher(self) noexcept nogil
     cdef void load(self, BytesP key) noexcept nogil
+    cdef bint breaks_a_ban(self) noexcept nogil
     cdef int partner(self, int slot, int plain) noexcept nogil
     cdef int touched(self, int slot) noexcept nogil
     cdef float change(self, int slot, int plain, float limit) noexcept nogil

@@ -45,6 +45,9 @@ class IncrementalScorer:
         self.key, self.guessed, self.owners = bytearray(slots), bytearray(slots), zero * (self.keys * MAX_SYMBOLS)
         self.plain, self.scratch = bytearray(problem.length), bytearray(SCRATCH * problem.length)
         self.locked = bytearray([UNMAPPED]) * slots
+        self.banned = (
+            array("Q", problem.cipher.banned) * self.keys if problem.cipher.banned else array("Q", [0]) * slots
+        )
         if problem.homophonic:
             weight = tuning.HOMOPHONE_WEIGHT
             self.choice_costs = array("f", [weight * n * math.log(max(n, 1)) for n in range(problem.length + 1)])
@@ -123,9 +126,11 @@ class IncrementalScorer:
         for slot in range(slots):
             self.guessed[slot] = self.counts[slot] and self.key[slot] == UNMAPPED
             if self.guessed[slot]:
-                plain: cython.int = 0
-                while self.partner(slot, plain) != _FREE and plain < self.problem.span - 1:
-                    plain += 1
+                plain: cython.int = -1
+                for letter in range(self.problem.span - 1, -1, -1):  # the first that is free, unless it is banned
+                    if self.partner(slot, letter) == _FREE and (plain < 0 or not self.banned[slot] >> letter & 1):
+                        plain = letter
+                plain = plain if plain >= 0 else self.problem.span - 1
                 self.key[slot] = plain
                 if not self.problem.homophonic:
                     self.owners[self.rows[slot] + plain] = slot
@@ -136,6 +141,13 @@ class IncrementalScorer:
             self.cells[window] = 0
             for at in range(window, window + self.problem.order):
                 self.cells[window] = self.cells[window] * self.problem.base + self.plain[at]
+
+    def breaks_a_ban(self) -> cython.bint:
+        """Only a guess of `load` can, when no other letter was left."""
+        broken: cython.bint = False
+        for slot in range(self.key.shape[0]):
+            broken |= self.counts[slot] > 0 and self.banned[slot] >> self.key[slot] & 1 != 0
+        return broken
 
     def partner(self, slot: cython.int, plain: cython.int) -> cython.int:
         """The slot that would give up this letter; _FREE if none has it, and _TAKEN if it cannot be had."""
@@ -151,7 +163,12 @@ class IncrementalScorer:
         """By how much a step would raise the cost. It gives up on one that is plainly going to pass `limit`."""
         other: cython.int = self.partner(slot, plain)
         old: cython.int = self.key[slot]
-        if other == _TAKEN or plain == old:
+        if (
+            other == _TAKEN
+            or plain == old
+            or self.banned[slot] >> plain & 1
+            or (other >= 0 and self.banned[other] >> old & 1)
+        ):
             return _FORBIDDEN
         total: cython.int = 0
         hopeless: cython.int = cython.cast(cython.int, (limit + _HOPELESS) / _STEP)

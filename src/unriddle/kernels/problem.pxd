@@ -15,6 +15,7 @@ cdef class Problem:
     cdef bint spaced, homophonic, opening, pinned
     cdef float cut_cost
     cdef u64 barred
+    cdef u64[::1] banned
 
     cdef bint pin(self, u8* key, int start, int stop, u64 barred) noexcept nogil
     cdef double text_cost(self, BytesP plain, int start, int stop, u8* scratch) noexcept nogil

@@ -1,5 +1,6 @@
 """A cipher and the models, checked once for every kernel; and what a key for it costs."""
 
+from array import array
 from typing import Any
 
 import cython
@@ -31,6 +32,7 @@ class Problem:
         self.spaced, self.homophonic, self.opening = cipher.spaced, cipher.homophonic, cipher.opening
         self.cut_cost, self.pinned = cipher.cut_cost, bool(cipher.pins)
         self.barred = sum([1 << plain for plain in cipher.barred])
+        self.banned = array("Q", cipher.banned) if cipher.banned else array("Q", [0]) * (self.symbols + 1)
         pins = bytearray([UNMAPPED]) * self.length
         for at, plain in cipher.pins:
             if not (0 <= at < self.length and 0 <= plain < self.span and cipher.ids[at] >= 0):
@@ -45,6 +47,7 @@ class Problem:
             and self.span <= self.base == (scorer.size if self.spaced else scorer.space)
             and 0 < self.symbols <= (MAX_HOMOPHONES if self.homophonic else self.span - len(cipher.barred))
             and len(cipher.barred) < self.span
+            and len(self.banned) >= self.symbols
             and (not cipher.ranks or (len(cipher.ranks) == self.symbols and max(cipher.ranks) < self.span))
         )
         for i in range(self.length):
@@ -55,13 +58,15 @@ class Problem:
     def pin(self, key: cython.pointer[u8], start: cython.int, stop: cython.int, barred: u64) -> cython.bint:
         """Impose the pins of a run of positions on a key that may not use the `barred` ids. False if they conflict."""
         for symbol in range(self.symbols):
-            if key[symbol] != UNMAPPED and barred >> key[symbol] & 1:
+            if key[symbol] != UNMAPPED and (barred | self.banned[symbol]) >> key[symbol] & 1:
                 key[symbol] = UNMAPPED
         for checking in range(2 * self.pinned):
             for i in range(start, stop):
                 if self.pins[i] == UNMAPPED:
                     continue
-                if checking and (key[self.ids[i]] != self.pins[i] or barred >> self.pins[i] & 1):
+                if checking and (
+                    key[self.ids[i]] != self.pins[i] or (barred | self.banned[self.ids[i]]) >> self.pins[i] & 1
+                ):
                     return False
                 for symbol in range(0 if self.homophonic else self.symbols):
                     if key[symbol] == self.pins[i]:

@@ -21,13 +21,17 @@ def index(words: Sequence[bytes], space: int) -> tuple[bytes, "array[int]"]:
 
 
 class Anagrams:
-    def __init__(self, words: memoryview, starts: memoryview, space: int) -> None:
+    def __init__(self, words: memoryview, starts: memoryview, space: int, more: Sequence[bytes] = ()) -> None:
         if len(starts) < 8 or len(starts) % 4:
             raise ValueError("a table has the wrong size")
         self.words, self.starts, self.space = words, starts.cast("I"), bytes([space])
+        self._more: dict[bytes, list[bytes]] = {}
+        for word in more:
+            self._more.setdefault(bytes(sorted(word)), []).append(word)
 
     def find(self, letters: bytes) -> list[bytes]:
         """The words that have exactly these letters."""
         at, wanted = _bucket(letters, len(self.starts) - 1), sorted(letters)
         bucket = bytes(self.words[self.starts[at] : self.starts[at + 1]]).split(self.space)
-        return [word for word in bucket if len(word) == len(wanted) and sorted(word) == wanted]
+        found = [word for word in bucket if len(word) == len(wanted) and sorted(word) == wanted]
+        return list(dict.fromkeys(found + self._more.get(bytes(wanted), []))) if self._more else found

@@ -5,9 +5,10 @@ import math
 import mmap
 import os
 from array import array
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property, lru_cache
+from copy import copy
+from functools import cache, cached_property, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from unriddle.lm.typography import Typography
 
 FORMAT = 1
+ENGLISH = "en"
 MANIFEST = "manifest.json"
 SCORER_TABLES = ("characters", "spelling", "lexicon", "grams", "groups")
 LSTM_TABLES = ("reader-words", "reader-input", "reader-recurrent", "reader-output")
@@ -63,6 +65,15 @@ class Pack:
                 if Path(name).name != name or (folder / name).stat().st_size != entry["bytes"]:
                     raise ValueError(f"{name} has the wrong size")
         self._mapped: dict[str, memoryview] = {}
+        self._expected: Sequence[bytes] = ()
+
+    def expecting(self, words: Sequence[str]) -> "Pack":
+        """The same pack for a text that is likely to have these words, whether or not its lexicon does."""
+        twin, spelt = copy(self), self.alphabet.reduce(" ".join(words)).replace(".", " ").split()
+        twin._expected = list(dict.fromkeys(map(self.alphabet.ids, spelt)))
+        for part in ("scorer", "anagrams"):
+            vars(twin).pop(part, None)
+        return twin
 
     @contextmanager
     def reading(self) -> Iterator[None]:
@@ -92,21 +103,21 @@ class Pack:
     @cached_property
     def scorer(self) -> Scorer:
         with self.reading():
-            return Scorer(
-                self.alphabet.size, {name: self.table(name) for name in SCORER_TABLES}, self.manifest["words"]
-            )
+            tables = {name: self.table(name) for name in SCORER_TABLES}
+            return Scorer(self.alphabet.size, tables, self.manifest["words"], self._expected)
 
     @cached_property
     def anagrams(self) -> Anagrams:
         with self.reading():
-            return Anagrams(self.table("anagram-words"), self.table("anagram-starts"), self.alphabet.space)
+            tables = self.table("anagram-words"), self.table("anagram-starts")
+            return Anagrams(*tables, self.alphabet.space, self._expected)
 
     @cached_property
     def typography(self) -> "Typography":
         """A pack without a table of its own takes the English one, less what that knows of words."""
         from unriddle.lm.typography import Typography
 
-        owner = self if TYPOGRAPHY in self.manifest["files"] else _english()
+        owner = self if TYPOGRAPHY in self.manifest["files"] else open_pack(None)
         with owner.reading():
             table = json.loads(bytes(owner.file(TYPOGRAPHY)), parse_float=_finite, parse_constant=_finite)
             return Typography(table if owner is self else table | {"affinities": {}}, self.scorer, self.alphabet)
@@ -152,17 +163,22 @@ def _opened(folder: Path, _stamp: tuple[int, int] | None) -> Pack:
     return Pack(folder)
 
 
-@lru_cache(maxsize=1)
-def _english() -> Pack:
+@cache
+def installed_folder() -> Path:
     spec = find_spec("unriddle.models")
     assert spec and spec.submodule_search_locations
-    return Pack(Path(spec.submodule_search_locations[0]) / "en")
+    return Path(spec.submodule_search_locations[0])
+
+
+@cache
+def installed_pack(name: str) -> Pack:
+    return Pack(installed_folder() / name)
 
 
 def open_pack(folder: str | os.PathLike[str] | None) -> Pack:
     """The pack in a folder, or the English one. It is opened again only if it has been replaced."""
     if folder is None:
-        return _english()
+        return installed_pack(ENGLISH)
     path = Path(folder).absolute()
     try:
         status = (path / MANIFEST).stat()

@@ -17,12 +17,15 @@ cdef class Scorer:
     cdef Word unknown, period
     cdef float trait_costs[TRAITS][2][256]
     cdef State opening
+    cdef u64[::1] expected
+    cdef float expected_cost
 
     cdef void begin(self, StateP state, bint opening) noexcept nogil
     cdef float token_cost(self, HistoryP history, u64 token, WordP record, int word_class) noexcept nogil
     cdef float period_cost(self, HistoryP history) noexcept nogil
     cdef float context_cost(self, HistoryP history, u64 token, WordP record, int word_class, int features) noexcept nogil
     cdef float features_cost(self, StateP state, WordP record, int features) noexcept nogil
+    cdef bint expects(self, u64 word) noexcept nogil
     cdef float word_cost(self, StateP state, int features, CacheP cache) noexcept nogil
     cdef float step(self, StateP state, int symbol, int features, CacheP cache) noexcept nogil
     cdef float finish(self, StateP state, int features, float cut_cost, CacheP cache) noexcept nogil

@@ -5,6 +5,7 @@ model's cost, so a search sees a cost at every step and ends with the better mod
 """
 
 import math
+from array import array
 from collections import namedtuple
 from collections.abc import Mapping
 from typing import Any
@@ -93,16 +94,30 @@ def _cached(cache: CacheP, word: u64, cost: cython.float) -> cython.float:
     return cost
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _hashed(word: Bytes) -> u64:
+    hashed: u64 = 0
+    for i in range(word.shape[0]):
+        hashed = extend(hashed, word[i])
+    return hashed
+
+
 class Scorer:
     """The character, spelling and word models of one pack. It keeps no state, so threads can share it."""
 
-    def __init__(self, size: int, parts: Mapping[str, Any], facts: Mapping[str, Any]) -> None:
+    def __init__(self, size: int, parts: Mapping[str, Any], facts: Mapping[str, Any], expected: Any = ()) -> None:
+        """The `expected` words are likely in the text, as the user says."""
         self.size, self.space = size, size - 2
         self.chars, self.spelling = Automaton(parts["characters"], size), Automaton(parts["spelling"], size)
         self.lexicon, self.grams = Lexicon(parts["lexicon"]), Grams(parts["grams"])
         self.class_costs, self.classes = parts["groups"], round(len(parts["groups"]) ** (1.0 / 3))
         self.suffix, self.new_word, self.topic_share = facts["suffix"], facts["new_word"], facts["topic_share"]
         self.log_letters = math.log(self.space)
+        hashes = tables.word_hashes(bytes([self.space]).join([*expected, b""]), self.space)
+        self.expected = array("Q", [0, *sorted(hashes)])
+        self.expected_cost = tuning.EXPECTED_COST + math.log(len(self.expected))
         records: bytes = bytes(facts["unknown"]) + bytes(facts["period"])
         cells: cython.Py_ssize_t = self.classes * self.classes * self.classes
         if len(records) != 2 * cython.sizeof(Word) or not 0 < cells == len(self.class_costs):
@@ -199,6 +214,19 @@ class Scorer:
                 cost += _STRAY_APOSTROPHE
         return cost
 
+    def expects(self, word: u64) -> cython.bint:
+        low: cython.Py_ssize_t = 1
+        high: cython.Py_ssize_t = self.expected.shape[0]
+        while low < high:
+            middle: cython.Py_ssize_t = (low + high) // 2
+            if self.expected[middle] == word:
+                return True
+            if self.expected[middle] < word:
+                low = middle + 1
+            else:
+                high = middle
+        return False
+
     def word_cost(self, state: StateP, features: cython.int, cache: CacheP) -> cython.float:
         """The word model's cost for the word that ends here."""
         history: HistoryP = cython.address(state.history)
@@ -226,6 +254,8 @@ class Scorer:
             cost -= log1pf(-self.topic_share)
             if record and record.topic != NEVER:
                 cost = log_add(cost, record.topic * _STEP - logf(self.topic_share))
+        if self.expects(state.word):
+            cost = log_add(cost, self.expected_cost)
         if cache:
             cached: cython.float = _cached(cache, state.word, cost)
             if not record or record.backoff == RARE or record.share * _STEP > _TOPICAL:
@@ -295,10 +325,7 @@ class Scorer:
         return [self.chars.cost(0, symbol) for symbol in range(self.size)]
 
     def record(self, word: Bytes) -> WordP:
-        hashed: u64 = 0
-        for i in range(word.shape[0]):
-            hashed = extend(hashed, word[i])
-        return self.lexicon.find(hashed)
+        return self.lexicon.find(_hashed(word))
 
     def traits_cost(self, word: Bytes, features: cython.int) -> float:
         """By how much a word's orthographic features cost more than they would on any word."""
@@ -309,8 +336,9 @@ class Scorer:
 
     def describe(self, word: Bytes) -> "Description | None":
         record: WordP = self.record(word)
+        expected = self.expected_cost if self.expects(_hashed(word)) else math.inf
         if not record:
-            return None
-        cost = (record.cost + self.unknown.share if record.backoff == RARE else record.share) * _STEP
+            return Description(expected, True, 0) if expected < math.inf else None
+        cost = min((record.cost + self.unknown.share if record.backoff == RARE else record.share) * _STEP, expected)
         apostrophe = record.apostrophe_place if record.traits[TRAITS - 1] > 128 else 0
         return Description(cost, record.traits[0] > 128, apostrophe)

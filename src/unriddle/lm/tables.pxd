@@ -2,6 +2,7 @@ cimport cython
 from unriddle.lm.types cimport Bytes, BytesP, NodeP, WordP, u32, u64
 
 cdef u64 extend(u64 prefix, u64 item) noexcept nogil
+cdef u32 ones(u64 bits) noexcept nogil
 
 @cython.final
 cdef class Automaton:

@@ -37,10 +37,7 @@ def _home(key: u64, slots: u64) -> u64:
     return ((key >> 32) * slots) >> 32
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _ones(bits: u64) -> u32:
+def ones(bits: u64) -> u32:
     """The baseline x86-64 has no instruction that counts bits."""
     bits -= (bits >> 1) & cython.cast(u64, 0x5555555555555555)
     bits = (bits & cython.cast(u64, 0x3333333333333333)) + ((bits >> 2) & cython.cast(u64, 0x3333333333333333))
@@ -98,7 +95,7 @@ class Automaton:
             node: NodeP = self.node(at)
             children: u64 = cython.cast(u64, node.children_high) << 32 | node.children_low
             if children >> symbol & 1:
-                child: u32 = node.first_child + _ones(children & ((cython.cast(u64, 1) << symbol) - 1))
+                child: u32 = node.first_child + ones(children & ((cython.cast(u64, 1) << symbol) - 1))
                 return child if child < self.count else 0
             if node.suffix >= at:
                 return 0

@@ -5,8 +5,8 @@ from array import array
 import cython
 from cython.cimports.libc.string import memcpy
 from cython.cimports.unriddle.lm.scorer import Scorer
-from cython.cimports.unriddle.lm.tables import extend
-from cython.cimports.unriddle.lm.types import RARE, Bytes, BytesP, WordP, u8, u64
+from cython.cimports.unriddle.lm.tables import extend, ones
+from cython.cimports.unriddle.lm.types import MAX_SYMBOLS, RARE, UNMAPPED, Bytes, BytesP, WordP, u8, u64
 
 from unriddle.lm.tables import COST_STEP
 
@@ -84,3 +84,65 @@ def commonest_in_order(scorer: Scorer, words: Bytes, order: Bytes) -> tuple[floa
                 if _cost(scorer, word, length) < lowest:
                     lowest, best = _cost(scorer, word, length), word[:length]
     return lowest, best
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _place(letter: cython.int, used: u64, places: BytesP, turn: cython.int, size: cython.int) -> cython.int:
+    """Where a keyed alphabet has a letter. The keyword's are `used`; the rest start at the `turn`th of them."""
+    if used >> letter & 1:
+        return places[letter]
+    length: cython.int = places[MAX_SYMBOLS]
+    rank: cython.int = letter - ones(used & ((cython.cast(u64, 1) << letter) - 1)) - turn
+    return length + rank + (size - length) * (rank < 0)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _shift(
+    pairs: Bytes, keying: cython.int, used: u64, places: BytesP, turn: cython.int, size: cython.int
+) -> cython.int:
+    """By how much the cipher alphabet is slid, if that is the same for every pair of letters; else -1."""
+    shift: cython.int = -1
+    for at in range(0, pairs.shape[0] - 1, 2):
+        plain: cython.int = pairs[at] if keying == 1 else _place(pairs[at], used, places, turn, size)
+        cipher: cython.int = pairs[at + 1] if keying == 0 else _place(pairs[at + 1], used, places, turn, size)
+        here: cython.int = cipher - plain + size * (cipher < plain)
+        if at and here != shift:
+            return -1
+        shift = here
+    return shift
+
+
+def keywords_of(scorer: Scorer, words: Bytes, row: bytes) -> list[tuple[float, bool, int, int, bytes]]:
+    """The words that make a substitution, given as the cipher letter under each plain one, or UNMAPPED.
+
+    Each has its cost, whether its alphabet continues from its last letter, the keying (0 for K1) and the shift.
+    """
+    size: cython.int = scorer.space
+    if len(row) != size or row.translate(None, bytes([*range(size), UNMAPPED])):
+        raise ValueError("the key does not fit the alphabet")
+    pairs: Bytes = bytes([each for at in range(size) if row[at] != UNMAPPED for each in (at, row[at])])
+    places = cython.declare(u8[65])  # of each letter of the word; and then how many those are
+    used: u64 = 0
+    start: cython.Py_ssize_t = 0
+    last: cython.int = 0
+    found = []
+    places[MAX_SYMBOLS] = 0
+    for at in range(words.shape[0]):
+        if words[at] < size:
+            if not used >> words[at] & 1:
+                last, places[words[at]] = words[at], places[MAX_SYMBOLS]
+                used |= cython.cast(u64, 1) << last
+                places[MAX_SYMBOLS] += 1
+            continue
+        turn: cython.int = last - ones(used & ((cython.cast(u64, 1) << last) - 1))
+        for way in range(6 if used else 0):
+            shift: cython.int = _shift(pairs, way % 3, used, places, turn * (way // 3), size)
+            if shift >= 0:
+                cost = _cost(scorer, cython.address(words[start]), at - start)
+                found.append((cost, way >= 3, way % 3, shift, bytes(words[start:at])))
+        used, start, places[MAX_SYMBOLS] = 0, at + 1, 0
+    return found

@@ -4,7 +4,8 @@ import json
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice
+from functools import partial
+from itertools import cycle, islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -14,6 +15,7 @@ from unriddle.text.alphabet import Alphabet
 from unriddle.text.files import tidy
 from unriddle.text.orthography import WORD
 from unriddle.train import calibration, corpus, tables, typography
+from unriddle.train.sizes import FEWEST_MEGABYTES, counted_within
 from unriddle.train.staging import staging
 from unriddle.train.word_counts import WordCounts, count_words
 from unriddle.train.writer import PackWriter
@@ -39,12 +41,15 @@ class Recipe:
     language: str
     minutes: Mapping[str, float]  # for each kind of network
     trials: int
+    megabytes: float | None = None  # for the tables, compressed
 
     def __post_init__(self) -> None:
         if not all(0 <= minutes < 1e6 for minutes in self.minutes.values()) or not 0 <= self.trials <= 100_000:
             raise InputError("each kind of --minutes takes 0 or more, and --trials 0 to 100000")
         if self.base is not None and (self.letters or self.keep_accents or self.word_list or self.minutes["reader"]):
             raise InputError("--from takes no --alphabet, --accents, --word-list or --reader-minutes")
+        if self.megabytes is not None and (self.base is not None or not FEWEST_MEGABYTES <= self.megabytes < 1e6):
+            raise InputError(f"--megabytes takes {FEWEST_MEGABYTES} or more, and does not go with --from")
         for path in (*self.corpus, *self.dev):
             if not path.is_file():
                 raise InputError(f"cannot read {path}: it is not a file")
@@ -52,7 +57,7 @@ class Recipe:
     def job(self) -> str:
         """What a checkpoint is good for."""
         files = [(path.name, path.stat().st_size) for path in self.corpus]
-        return json.dumps([files, self.base, self.letters, self.keep_accents, bool(self.dev)])
+        return json.dumps([files, self.base, self.letters, self.keep_accents, bool(self.dev), self.megabytes])
 
 
 def _word_list(path: Path) -> dict[str, float]:
@@ -133,15 +138,16 @@ def build(recipe: Recipe, out: Path, *, replace: bool, report: Report) -> list[s
         counted = count_words(blocks, alphabet, word_list)
         if len(counted.stream) < FEWEST_WORDS:
             raise InputError(f"the corpus has fewer than {FEWEST_WORDS} words in the alphabet {alphabet.letters}")
-        steps = iter(range(tables.STEPS))
+        steps = cycle(range(tables.STEPS))
 
         def step(name: str) -> None:
             report(f"counting: {name}", next(steps) / tables.STEPS)
 
         text = counted.text()
-        parts, facts = (
-            tables.adapt(base, counted, text, step) if base else tables.count(counted, text, alphabet.size, step)
-        )
+        if base:
+            parts, facts = tables.adapt(base, counted, text, step)
+        else:
+            parts, facts = counted_within(recipe.megabytes, partial(tables.count, counted, text, alphabet.size, step))
         language = recipe.language or (base.language if base else "")
         writer = PackWriter(folder, language=language, letters=alphabet.letters, words=facts, typical_cost=1.0)
         for name in list(parts):

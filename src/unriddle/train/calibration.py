@@ -8,7 +8,6 @@ from itertools import cycle, islice
 from unriddle.decipher.answer import Answer
 from unriddle.decipher.confidence import evidence
 from unriddle.decipher.families.family import Request
-from unriddle.decipher.hints import Hints
 from unriddle.decipher.nbest import Readings
 from unriddle.decipher.solving import Outcome, solve
 from unriddle.errors import InputError
@@ -17,6 +16,7 @@ from unriddle.filling.printing import Printing
 from unriddle.kernels.deadline import Deadline
 from unriddle.layouts import LAYOUTS
 from unriddle.lm.calibration import Calibration
+from unriddle.lm.languages import Languages
 from unriddle.lm.pack import Pack
 from unriddle.lm.typography import PLAIN_FORMS
 from unriddle.neural.rescorers import own_rescorers
@@ -119,9 +119,7 @@ def fit_rescorers(pack: Pack, rescorers: Sequence[Rescorer], calls: Sequence[tup
 def outcome_of(trial: Trial, pack: Pack) -> Outcome | None:
     options, text = Options(**trial.options), tidy(trial.text)
     try:
-        return solve(
-            text, LAYOUTS.get(options.layout), Hints((), (), text, pack.alphabet), pack, Request(options, Deadline())
-        )
+        return solve(text, LAYOUTS.get(options.layout), Languages(options, pack), Request(options, Deadline()))
     except InputError:
         return None
 

@@ -9,14 +9,14 @@ from numpy.typing import NDArray
 from unriddle.lm.scorer import CLASS_ZERO
 from unriddle.train.characters import Ids, conditional, quantised
 
-MOST_CLASSES, WORDS_A_CLASS = 144, 20_000
+WORDS_A_CLASS = 20_000
 ALONE_SHARE = 0.3  # of the classes that hold one of the commonest words each
 ROUNDS = 16
 
 
-def find_classes(stream: NDArray[np.int32], kinds: int) -> Ids:
+def find_classes(stream: NDArray[np.int32], kinds: int, most: int) -> Ids:
     """A class for each kind of token, by k-means on the classes of its neighbours."""
-    classes = int(np.clip(len(stream) // WORDS_A_CLASS, 8, MOST_CLASSES))
+    classes = int(np.clip(len(stream) // WORDS_A_CLASS, 8, most))
     pairs, counts = np.unique(stream[:-1].astype(np.int64) * kinds + stream[1:], return_counts=True)
     firsts, seconds, weights = pairs // kinds, pairs % kinds, np.sqrt(counts)
     ranks = np.argsort(np.argsort(-np.bincount(stream, minlength=kinds), kind="stable"))

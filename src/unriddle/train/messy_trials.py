@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from itertools import cycle, pairwise
 
-from unriddle.decipher.families.substitution.enciphering import substituted
+from unriddle.decipher.families.substitution.enciphering import mapped, random_key
 from unriddle.kernels.transcription import differences
 from unriddle.layouts.course import Course
 from unriddle.layouts.layout import Layout
@@ -116,7 +116,9 @@ def _many_keys(source: Source, length: int) -> Trial:
         start = rng.randrange(len(truth))
         cuts = [0, start, start + rng.randint(10, 40), len(truth)]
     pieces = [
-        whole[a:b] if not at % 2 and (other or not at) else other[a:b] or substituted(truth[a:b], letters, rng)
+        whole[a:b]
+        if not at % 2 and (other or not at)
+        else other[a:b] or mapped(truth[a:b], letters, random_key(letters, rng))
         for at, (a, b) in enumerate(pairwise(cuts))
     ]
     if len(differences(whole.encode(), "".join(pieces).encode())) < 4:

@@ -12,7 +12,7 @@ from unriddle.decipher.nbest import Readings
 from unriddle.decipher.solving import Outcome
 from unriddle.kernels.deadline import Deadline
 from unriddle.lm.pack import Pack
-from unriddle.neural.rescorers import PretrainedRescorer, own_rescorers
+from unriddle.neural.rescorers import PretrainedRescorer
 from unriddle.options import Options
 from unriddle.parallel import parallel_map
 from unriddle.ranking.choices import ChoiceCall, written
@@ -63,7 +63,7 @@ def _fit_confidence(pack: Pack, model: LinearModel, verdicts: Sequence[Question]
 def _ciphers(pack: Pack, folder: Path, trials: Sequence[Trial]) -> None:
     def judge(trial: Trial) -> tuple[Trial, Outcome, Judged[Readings]] | None:
         rescorer, outcome = PretrainedRescorer(pack, folder), outcome_of(trial, pack)
-        readings = outcome and own_readings(outcome, own_rescorers(pack, Options()), rescorer, Deadline())
+        readings = outcome and own_readings(outcome, Options(lm=folder), Deadline())
         if not (outcome and readings and readings.is_close(rescorer, outcome.unknown_cost)):
             return None
         rights = [not trial.mistakes(Answer(each).plaintext) for each in readings.hypotheses]

@@ -9,12 +9,10 @@ from unriddle.lm.pack import Pack
 from unriddle.lm.tables import node_bytes
 from unriddle.train import characters, words
 from unriddle.train.characters import Ids
+from unriddle.train.sizes import Sizes
 from unriddle.train.word_counts import WordCounts
 
-CHARACTER_ORDER, CHARACTER_BYTES = 7, 10_500_000
-SPELLING_ORDER, SPELLING_BYTES = 6, 4_000_000
-SPACED_ORDER = 4
-UNSPACED_ORDER, GRID_BYTES = 5, 1 << 25
+CHARACTER_ORDER, SPELLING_ORDER, SPACED_ORDER, UNSPACED_ORDER = 7, 6, 4, 5
 SPELT_UP_TO = 30  # the spelling model learns from words seen at most this often, each once
 STEPS = 4
 
@@ -26,20 +24,21 @@ def _rare_words(counted: WordCounts, space: int) -> Ids:
 
 
 def count(
-    counted: WordCounts, text: Ids, size: int, step: Callable[[str], None]
+    counted: WordCounts, text: Ids, size: int, step: Callable[[str], None], sizes: Sizes
 ) -> tuple[words.Tables, dict[str, Any]]:
     """The tables and the word model's facts. `step` is told of each of the `STEPS` as it starts."""
     space = size - 2
     step("word n-grams")
-    parts, facts = words.word_model(counted, space)
+    parts, facts = words.word_model(counted, space, sizes)
     step("character n-grams")
-    parts["characters"] = characters.automaton(text, size, CHARACTER_ORDER, CHARACTER_BYTES)
+    parts["characters"] = characters.automaton(text, size, CHARACTER_ORDER, sizes.character_bytes)
     step("spelling")
-    parts["spelling"] = characters.automaton(_rare_words(counted, space), size, SPELLING_ORDER, SPELLING_BYTES, space)
+    parts["spelling"] = characters.automaton(
+        _rare_words(counted, space), size, SPELLING_ORDER, sizes.spelling_bytes, space
+    )
     step("dense n-grams")
-    parts["spaced-grid"] = characters.grid(text, size, SPACED_ORDER)
-    order = UNSPACED_ORDER - (space**UNSPACED_ORDER > GRID_BYTES)
-    parts["unspaced-grid"] = characters.grid(text[text < space], space, order)
+    parts["spaced-grid"] = characters.grid(text, size, sizes.dense_order(size, SPACED_ORDER))
+    parts["unspaced-grid"] = characters.grid(text[text < space], space, sizes.dense_order(space, UNSPACED_ORDER))
     return parts, facts
 
 

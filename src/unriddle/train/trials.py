@@ -96,7 +96,7 @@ class Source:
     def enciphered(
         self, truth: str, layout: type[Layout] = Words, *, change: bool = False, homophonic: bool = False
     ) -> str:
-        return encipher(truth, self.alphabet, layout, self.rng, change, homophonic)
+        return encipher(truth, Recipe(self.pack, self.rng, layout, change, homophonic)).text
 
 
 Maker = Callable[[Source, int], Trial]  # from a source and a length
@@ -133,7 +133,9 @@ def _of_kind(source: Source, length: int, *, steps: Sequence[Sequence[str]], lay
     rng, layout = source.rng, source.rng.choice(layouts)
     truth = " ".join(source.passage(length, layout).split())
     return Trial(
-        "decode", catalogue.encipher([*map(rng.choice, steps)], truth, Recipe(source.pack, rng, layout)), truth
+        "decode",
+        catalogue.encipher([*map(rng.choice, steps)], truth, Recipe(source.pack, rng, layout)).ciphertext,
+        truth,
     )
 
 

@@ -1,4 +1,4 @@
-"""The word model's tables, from a counted: the lexicon, its anagram index and the n-grams."""
+"""The word model's tables, from a counted corpus: the lexicon, its anagram index and the n-grams."""
 
 import math
 from collections.abc import Mapping, Sequence
@@ -14,15 +14,14 @@ from unriddle.lm.tables import NO_TOPIC, RARE_BACKOFF, TRAIT_COUNT
 from unriddle.train.characters import Floats, Ids, quantised
 from unriddle.train.classes import class_table, find_classes
 from unriddle.train.grams import ID_BITS, fit_trigrams, with_listed
+from unriddle.train.sizes import Sizes
 from unriddle.train.word_counts import PERIOD, WordCounts
 
 Tables = dict[str, NDArray[Any]]
 
 FIELDS = ("cost", "backoff", "word_class", "share", "topic", "place")
 RECORD = np.dtype([("check", "u1", 3), *((name, "u1") for name in FIELDS), ("traits", "u1", TRAIT_COUNT)])
-MOST_WORDS = 560_000
 LONGEST_WORD = 30
-GRAM_BYTES = 25_600_000
 LOAD = 0.82
 RARE_DISCOUNT = 0.6
 LISTED_WEIGHT = 0.4  # how far a word list is trusted for words that the corpus hardly has
@@ -85,28 +84,28 @@ def _lexicon(words: Sequence[bytes], records: NDArray[np.void], space: int) -> T
     }
 
 
-def _ranked(counted: WordCounts, weights: Floats) -> NDArray[np.intp]:
+def _ranked(counted: WordCounts, weights: Floats, sizes: Sizes) -> NDArray[np.intp]:
     """The words that the lexicon has room for, by falling weight."""
     fits = np.array([len(word) <= LONGEST_WORD for word in counted.words]) & (weights > 0)
     fits[PERIOD] = False
     ranked = np.argsort(-weights, kind="stable")
-    return np.compress(fits[ranked], ranked)[:MOST_WORDS]
+    return np.compress(fits[ranked], ranked)[: sizes.words]
 
 
-def _classes(counted: WordCounts, token_of: NDArray[np.int32], named: NDArray[np.bool_]) -> tuple[Ids, Ids]:
+def _classes(counted: WordCounts, token_of: NDArray[np.int32], named: NDArray[np.bool_], most: int) -> tuple[Ids, Ids]:
     """Each word's class, and the table of classes. Rare words go together, by their capital and last two letters."""
     endings = np.array([int.from_bytes(word[-2:]) for word in counted.words])
     _, likeness = np.unique(np.where(named, -1, endings), return_inverse=True)
     kind_of = np.where(token_of == 1, token_of.max() + 1 + likeness, token_of).astype(np.int32)
-    classes = find_classes(kind_of[counted.stream], int(kind_of.max()) + 1)[kind_of]
+    classes = find_classes(kind_of[counted.stream], int(kind_of.max()) + 1, most)[kind_of]
     return classes, class_table(classes[counted.stream])
 
 
-def word_model(counted: WordCounts, space: int) -> tuple[Tables, dict[str, Any]]:
+def word_model(counted: WordCounts, space: int, sizes: Sizes) -> tuple[Tables, dict[str, Any]]:
     """The tables, and the facts for the manifest."""
     total = len(counted.stream)
     weights = np.maximum(counted.counts - RARE_DISCOUNT, 0) / total + LISTED_WEIGHT * counted.listed
-    ranked = _ranked(counted, weights)
+    ranked = _ranked(counted, weights, sizes)
     common = counted.counts[ranked] >= fewest_for_token(counted)
     tokens, rare = ranked[common][: (1 << ID_BITS) - 2], ranked[~common]
     token_of = np.ones(len(counted.words), np.int32)
@@ -114,17 +113,18 @@ def word_model(counted: WordCounts, space: int) -> tuple[Tables, dict[str, Any]]
     special = np.array([tables.PERIOD_TOKEN, tables.UNKNOWN_TOKEN], np.uint64)
     hashes = np.concatenate([special, hashes_of([counted.words[at] for at in tokens], space)])
     listed = np.concatenate([[0, 0], counted.listed[tokens]])
-    model = fit_trigrams(token_of[counted.stream], hashes, listed, GRAM_BYTES)
+    model = fit_trigrams(token_of[counted.stream], hashes, listed, sizes.gram_bytes)
 
     last_letters = np.array([word[-1] for word in counted.words])
     suffix = int(np.bincount(last_letters[rare], minlength=1).argmax())
     records = _described(counted, suffix)
     new = NEW_WORDS * max((counted.counts == 1).sum(), 1) / total
+    new += np.delete(weights, [PERIOD, *ranked]).sum() * (len(ranked) == sizes.words)  # those that found no room
     unknown = weights[rare].sum() + new
     records["cost"][rare] = quantised(weights[rare] / unknown)
     costs, backoffs = quantised(model.unigrams), quantised(model.backoffs, most=RARE_BACKOFF - 1)
     records["cost"][tokens], records["backoff"][tokens] = costs[2:], backoffs[2:]
-    records["word_class"], class_costs = _classes(counted, token_of, records["traits"][:, 0] > 128)
+    records["word_class"], class_costs = _classes(counted, token_of, records["traits"][:, 0] > 128, sizes.classes)
     shares = quantised(with_listed(np.bincount(token_of, counted.counts, 2) / total, listed))
     records["share"][tokens] = shares[2:]
 
@@ -150,7 +150,7 @@ def adapted_words(old: Mapping[str, Any], facts: Mapping[str, Any], counted: Wor
     slots = np.asarray(tables.Lexicon(old["lexicon"]).slots(hashes_of(words, space)))
     records = np.frombuffer(old["lexicon"], RECORD)[slots[slots >= 0]]
     numbers = {word: at for at, word in enumerate(word for word, slot in zip(words, slots, strict=True) if slot >= 0)}
-    ranked = _ranked(counted, counted.counts)
+    ranked = _ranked(counted, counted.counts, Sizes())
     new = [at for at in ranked if counted.words[at] not in numbers]
     numbers.update({counted.words[at]: len(records) + offset for offset, at in enumerate(new)})
     added = _described(counted, facts["suffix"])[new]

@@ -29,6 +29,7 @@ class WordCandidates:
         self.pack, self.width = pack, 1 if beam == 1 else beam * tuning.LETTERS_A_BEAM
         self.letter = CharMap(lambda char: pack.alphabet.fold(char)[:1] or "?")
         self.known: dict[str, Spellings | None] = {}
+        self.every_anagram = False  # whether even the rarest listed words are wanted
         self.adopt(FREE)
 
     def adopt(self, mode: ShuffleMode) -> None:
@@ -63,7 +64,9 @@ class WordCandidates:
         likely = [word for word in ranked if not capitals or word[0] in capitals]
         least = costs[likely[0]] if likely else math.inf
         listed = likely[: tuning.LISTED_KEPT] + [word for word in ranked[:3] if word not in likely]
-        if not capitals:
+        if self.every_anagram:
+            listed = likely + [word for word in ranked if word not in likely]
+        elif not capitals:
             listed = listed[:2] + [word for word in listed[2:] if costs[word] < least + tuning.LISTED_MARGIN]
         rare = least > tuning.RARE_WORD_COST
         if not rare or len(ids) == 1 or least < tuning.SPELLING_FLOOR + len(ids):

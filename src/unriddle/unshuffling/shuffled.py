@@ -10,6 +10,7 @@ from unriddle import tuning
 from unriddle.kernels.deadline import Deadline
 from unriddle.kernels.lattice import Option, best_path
 from unriddle.lm.pack import Pack
+from unriddle.options import MAX_TOP
 from unriddle.ranking.language import unexplained_words
 from unriddle.text.alphabet import is_alphabetic
 from unriddle.text.orthography import WORD, features_of, is_stop, no_features
@@ -18,6 +19,7 @@ from unriddle.unshuffling.modes import FREE, NONE, SOME, ShuffleMode, likeliest_
 
 PASSAGE = 200  # words after which the beam starts again, at the next sentence
 WITNESSES = 60  # words from which the mode is judged
+EVERY_MARGIN = 40.0  # within which every listed word lies
 ACRONYM_LENGTHS = range(3, 8)
 UNREADABLE: list[Option] = [(b"", 0.0)]  # the options of a word that the pack cannot spell
 
@@ -103,9 +105,9 @@ class Shuffled:
             self.pack.scorer,
             slots,
             self.deadline,
-            width=self.beam,
+            width=max(self.beam, MAX_TOP * self.candidates.every_anagram),
             scale=tuning.WORDS_SCALE,
-            margin=tuning.WORDS_MARGIN,
+            margin=EVERY_MARGIN if self.candidates.every_anagram else tuning.WORDS_MARGIN,
             remembered=bytes([self.pack.alphabet.space]).join([*remembered, b""]),
         )
         return Passage(run, options, picks, probabilities)

@@ -6,15 +6,17 @@ from typing import NamedTuple
 
 from unriddle import tuning
 from unriddle.kernels.deadline import Deadline
-from unriddle.lm.pack import Pack, open_pack
+from unriddle.lm.languages import Languages
+from unriddle.lm.pack import Pack
 from unriddle.neural.rescorers import pretrained_rescorer
 from unriddle.options import Options
 from unriddle.parallel import parallel_map
 from unriddle.ranking.choices import rescore_choices, result, written
 from unriddle.ranking.probability import log_odds
 from unriddle.ranking.weights import UNSHUFFLED, Features
-from unriddle.results import Result
+from unriddle.results import SURE, Alternative, Result
 from unriddle.text.files import tidy
+from unriddle.unshuffling.language import language_of
 from unriddle.unshuffling.modes import NONE
 from unriddle.unshuffling.names import Doubt, choices_of
 from unriddle.unshuffling.passages import best_passage
@@ -66,7 +68,9 @@ class Unshuffled:
 
     def __init__(self, text: str, options: Options, pack: Pack, deadline: Deadline) -> None:
         self.shuffled = shuffled = Shuffled(text, pack, options.beam, deadline)
-        mode_chance = shuffled.find_mode()
+        # Whoever asks for several readings of one word wants its anagrams, though it is a word as it stands.
+        shuffled.candidates.every_anagram = len(shuffled.words) == 1 and options.top > 1
+        mode_chance = 1.0 if shuffled.candidates.every_anagram else shuffled.find_mode()
         self._mode_chance = mode_chance if shuffled.mode is NONE else 1
         deadline.stage = "unshuffling"
         found = parallel_map(lambda run: _solve(shuffled, run, options), shuffled.runs())
@@ -92,12 +96,28 @@ class Unshuffled:
         }
 
 
-def unshuffle(text: str, options: Options, deadline: Deadline) -> Result:
-    pack, model = open_pack(options.model), UNSHUFFLED
+def _anagrams_first(found: Unshuffled, top: int) -> Result:
+    """For a single word: its listed spellings come before any that the models made up, however likely."""
+    describe = found.shuffled.pack.describe
+    options = [option for choice in found.choices for option in choice.options] or [(found.shuffled.words[0], 1.0)]
+    (best, chance), *others = sorted(options, key=lambda option: describe(option[0]) is None)[:top]
+    before, _, after = found.shuffled.parts
+    chance = min(chance, UNSHUFFLED.probability(found.shuffled.pack, found.features()))
+    doubtful = range(len(before), len(before) + len(best)) if chance < SURE else ()
+    alternatives = (Alternative(before + word + after, round(own, 6)) for word, own in others)
+    return Result(before + best + after, round(chance, 6), tuple(doubtful), tuple(alternatives))
+
+
+def unshuffle(text: str, options: Options, deadline: Deadline, pack: Pack | None = None) -> Result:
+    """Without a `pack`, the options or the words choose one."""
+    text, model = tidy(text), UNSHUFFLED
+    pack = pack or language_of(text, Languages(options))
     pretrained = pretrained_rescorer(pack, options)
-    found = Unshuffled(tidy(text), options, pack, deadline)
+    found = Unshuffled(text, options, pack, deadline)
     if pretrained and (calls := calls_for(found.shuffled, found.text, found.choices, pretrained)):
         rescore_choices(calls, pretrained, pack, deadline)
         model = UNSHUFFLED.after({judge for call in calls for judge in call.judges}, pack)
+    if found.shuffled.candidates.every_anagram:
+        return _anagrams_first(found, options.top)
     sure = min([model.probability(pack, found.features()), *(choice.chance + 0.05 for choice in found.choices)])
     return result(found.text, found.choices, found.unexplained(), sure, options.top)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
-from unriddle.decipher.kind import Recipe
+from unriddle.decipher.kind import Puzzle, Recipe, keyless
 from unriddle.errors import InputError
 from unriddle.lm.pack import Pack
 from unriddle.options import check_text
@@ -89,8 +89,14 @@ class Code(ABC):
         """Whether a text that this step turns into `inner` can be nothing else."""
         return True
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
-        return self.apply(text, self.invent(recipe.rng))
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
+        step = (
+            self.keyed(name, recipe.key, recipe.pack)[0] if recipe.key else {"cipher": name, **self.invent(recipe.rng)}
+        )
+        return Puzzle(self.apply(text, step), step)
+
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        raise keyless(name)
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
         try:

@@ -6,6 +6,8 @@ from itertools import pairwise
 from random import Random
 
 from unriddle.decipher.codes.code import Code, Guess
+from unriddle.errors import InputError
+from unriddle.lm.pack import Pack
 from unriddle.results import Step
 
 KEYBOARD_COST = 3.0
@@ -52,8 +54,10 @@ class _Keyboard(Code):
     def apply(self, text: str, step: Step) -> str:
         return text.translate(str.maketrans(self.typed(step["key"])))
 
-    def invent(self, rng: Random) -> Step:
-        return {"key": rng.choice(self.keys)}
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        if found := [each for each in self.keys if key.lower() in (each, each.removeprefix("qwerty as "))]:
+            return [{"cipher": name, "key": found[0]}]
+        raise InputError(f"{name} takes one of {', '.join(map(repr, self.keys))} for its --key, not {key!r:.40}")
 
 
 class HandsMoved(_Keyboard):

@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import permutations, product
+from random import Random
 from string import ascii_lowercase, digits
 
 from unriddle.decipher.codes.code import LOOKED_AT, Code, Guess
@@ -182,8 +183,8 @@ class Polybius(_LetterCode):
         labels = [f"[{re.escape(step.get(side, '12345'))}]" for side in ("rows", "columns")]
         return "".join(reversed(labels) if step.get("by_columns") else labels)
 
-    def apply(self, text: str, step: Step) -> str:
-        return super().apply(text, step or {"merged": ["ij"]})
+    def invent(self, rng: Random) -> Step:
+        return {"merged": ["ij"]}
 
     def _labels(self, seen: set[str]) -> str:
         return next((labels for labels in self.LABELS if seen <= set(labels)), "".join(sorted(seen)))

@@ -3,9 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import product
 from random import Random
 
 from unriddle.decipher.codes.code import Code, Guess
+from unriddle.errors import InputError
+from unriddle.lm.pack import Pack
 from unriddle.results import Step
 from unriddle.text.alphabet import CharMap
 from unriddle.text.orthography import WORD
@@ -94,6 +97,12 @@ class AsciiShift(Code):
 
     def apply(self, text: str, step: Step) -> str:
         return _shifted(text, step["key"], self._ring(step), step["kept"])
+
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        if not re.fullmatch(r"-?[0-9]{1,6}", key.strip()):
+            raise InputError(f"{name} takes a number for its --key, not {key!r:.40}")
+        ways = product((True, False), (LINE_ENDS + " ", LINE_ENDS))
+        return [{"cipher": name, "key": int(key), "wraps": wraps, "kept": kept} for wraps, kept in ways]
 
     def invent(self, rng: Random) -> Step:
         return {"key": rng.randint(1, TILDE - SPACE - 1), "wraps": True, "kept": LINE_ENDS + " "}

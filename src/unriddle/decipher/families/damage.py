@@ -4,13 +4,14 @@ import math
 import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import accumulate
 
 from unriddle import tuning
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.families.substitution.key import SubstitutionKey
 from unriddle.decipher.hypothesis import Hypothesis, typical_rate
-from unriddle.decipher.kind import Recipe
+from unriddle.decipher.kind import Puzzle, Recipe, keyless
 from unriddle.decipher.mending import DAMAGE, QUESTION_MARK, filled, holes_in, mended, solved_again, without_nulls
 from unriddle.decipher.sample import Sample
 from unriddle.lm.pack import Pack
@@ -56,20 +57,30 @@ class Damage:
     def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
         layer = samples[0].layer
         wanted = (
-            request.allows(DAMAGE) and layer.keys != "none" and all(step["cipher"] != DAMAGE for step in layer.steps)
+            request.allows(DAMAGE)
+            and layer.keys != "none"
+            and all(step["cipher"] != DAMAGE or step.get("given") for step in layer.steps)
         )
         return [DamageSearch(sample, request) for sample in samples] if wanted else []
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
         """Some letters or numbers become unreadable, and a cipher of numbers gets nulls as well."""
         rng, numbered = recipe.rng, not any(map(str.isalpha, text))
         unused = max(map(int, re.findall(r"\b[0-9]{1,6}\b", text)), default=0) + 1
+        pieces, lost, nulls = re.split(r"(\d+)" if numbered else r"([^\W\d_])", text), {}, {}
+        for at in range(1, len(pieces), 2):
+            if numbered and rng.random() < NULL_SHARE:
+                nulls[at] = str(unused + rng.randrange(2))
+            if rng.random() < HOLE_SHARE:
+                lost[at], pieces[at] = pieces[at], QUESTION_MARK
+            pieces[at] += f" {nulls[at]}" if at in nulls else ""
+        starts = list(accumulate(map(len, pieces), initial=0))
+        restored = [[starts[at], symbol] for at, symbol in lost.items()]
+        step = {"cipher": DAMAGE, "nulls": sorted({*nulls.values()}), "tokens": numbered, "restored": restored}
+        return Puzzle("".join(pieces), step)
 
-        def damaged(symbol: re.Match[str]) -> str:
-            null = f" {unused + rng.randrange(2)}" * (numbered and rng.random() < NULL_SHARE)
-            return (QUESTION_MARK if rng.random() < HOLE_SHARE else symbol[0]) + null
-
-        return re.sub(r"\d+" if numbered else r"[^\W\d_]", damaged, text)
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        raise keyless(name)
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
         holes, symbols = zip(*step["restored"], strict=True) if step["restored"] else ((), ())

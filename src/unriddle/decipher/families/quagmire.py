@@ -10,15 +10,17 @@ from itertools import chain, cycle, product
 from typing import NamedTuple
 
 from unriddle import tuning
+from unriddle.decipher.alphabets import keyed_alphabet
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.families.periodic.key import key_letters, shortest
 from unriddle.decipher.families.substitution.plausibility import lengths_implausibility
 from unriddle.decipher.hypothesis import Hypothesis, typical_cost
-from unriddle.decipher.keywords import invented_keyword, keyed_alphabet, keyword_cost, word_lists
-from unriddle.decipher.kind import Recipe
+from unriddle.decipher.keywords import invented_keyword, keyword_cost, word_lists
+from unriddle.decipher.kind import Puzzle, Recipe
 from unriddle.decipher.periods import likely_periods
 from unriddle.decipher.sample import Sample, worded
+from unriddle.errors import InputError
 from unriddle.kernels.dense import DenseTable
 from unriddle.kernels.periodic import Columns
 from unriddle.kernels.quagmire import MIXED, MOST_COLUMNS, SAME, STRAIGHT, Slides, similar_keywords
@@ -246,16 +248,39 @@ class Quagmire:
             min((QuagmireSearch(sample, request) for sample in usable), key=lambda each: each.optimistic_cost(None))
         ]
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        """The keyword of each keyed alphabet, and then the periodic key. That may stand under A or the first letter."""
+        alphabet, name = pack.alphabet, NAMES[2] if name == "quagmire" else name
+        *words, indicator = (key_letters(word, alphabet) for word in key.replace(",", " ").split() or [key])
+        if len(words) != 1 + (name == NAMES[3]):
+            example = "WORD,OTHER,KEY" if name == NAMES[3] else "WORD,KEY"
+            raise InputError(f"{name} takes its keywords and then its periodic key for its --key, as in {example}")
+        sides = {NAMES[0]: (words[0], b""), NAMES[1]: (b"", words[0]), NAMES[3]: words}.get(name, words * 2)
+        plain, cipher = (alphabet.spell(keyed_alphabet(word, alphabet.space)).upper() for word in sides)
+        step = {
+            "cipher": name,
+            "key": alphabet.spell(indicator).upper(),
+            "plain_alphabet": plain,
+            "cipher_alphabet": cipher,
+            "keyword": " ".join(map(alphabet.spell, words)).upper(),
+            "layout": "words",
+        }
+        return [{**step, "under": under} for under in dict.fromkeys([plain[0], alphabet.letters[0].upper()])]
+
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
         pack, size = recipe.pack, recipe.pack.alphabet.space
-        key, *words = (invented_keyword(pack, recipe.rng, range(5, 9)) for _ in range(3))
-        plain, cipher = {NAMES[0]: (words[0], b""), NAMES[1]: (b"", words[0]), NAMES[3]: words}.get(name, words[:1] * 2)
-        plain, cipher = keyed_alphabet(plain, size), keyed_alphabet(cipher, size)
+        indicator, *words = (pack.alphabet.spell(invented_keyword(pack, recipe.rng, range(5, 9))) for _ in range(3))
+        step = self.keyed(name, recipe.key or " ".join([*words[: 1 + (name == NAMES[3])], indicator]), pack)[0]
+        key, plain, cipher = (
+            key_letters(step[each], pack.alphabet) for each in ("key", "plain_alphabet", "cipher_alphabet")
+        )
 
         def enciphered(letters: bytes) -> bytes:
             return bytes(cipher[(plain.index(each) + cipher.index(k)) % size] for each, k in zip(letters, cycle(key)))
 
-        return transformed(text, enciphered, recipe.layout, pack.alphabet)
+        return Puzzle(
+            transformed(text, enciphered, recipe.layout, pack.alphabet), {**step, "layout": recipe.layout.name}
+        )
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
         layout, fields = (

@@ -13,7 +13,7 @@ from unriddle.decipher.codes.code import Code, Guess
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.hypothesis import Hypothesis
-from unriddle.decipher.kind import Recipe
+from unriddle.decipher.kind import Puzzle, Recipe
 from unriddle.decipher.layer import Layer
 from unriddle.decipher.orderliness import oddities
 from unriddle.decipher.plain import as_it_stands
@@ -88,8 +88,11 @@ class Rekeying:
     names = tuple(_CODES)
     takes_hints, composes = False, True
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
         return _CODES[name].encipher(name, text, recipe)
+
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        return _CODES[name].keyed(name, key, pack)
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
         return _CODES[step["cipher"]].replay(step, text, pack)

@@ -1,20 +1,23 @@
 """Substitutions whose key is made by a rule: shifts, ROT13, Atbash and affine keys. All of them can be tried."""
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from unriddle import tuning
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.families.substitution import Substitution
-from unriddle.decipher.families.substitution.enciphering import mapped
 from unriddle.decipher.families.substitution.key import NAME
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.families.substitution.starts import rule_keys
 from unriddle.decipher.hypothesis import Hypothesis, typical_cost
-from unriddle.decipher.kind import Recipe
+from unriddle.decipher.kind import Puzzle, Recipe, keyless
 from unriddle.decipher.sample import Sample
+from unriddle.errors import InputError
 from unriddle.kernels.cipher import Segment
+from unriddle.lm.pack import Pack
+from unriddle.results import Step
 
 
 def _rules(name: str, size: int) -> Iterator[tuple[int, int]]:
@@ -80,8 +83,26 @@ class RuleKeys:
         wanted = (each for each in samples if likely or each.asides or each.fresh < tuning.FEW_WORDS)
         return [RuleKeySearch(sample, request) for sample in wanted if sample.cipher.ranks]
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
-        alphabet, layout = recipe.pack.alphabet, recipe.layout
-        letters, (step, shift) = alphabet.letters, recipe.rng.choice([*_rules(name, alphabet.space)])
-        key = "".join(letters[(rank * step + shift) % len(letters)] for rank in range(len(letters)))
-        return layout.typeset(mapped(layout.plain_form(text, alphabet), letters, key), alphabet)
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
+        from unriddle.decipher.families.substitution.enciphering import under_step
+
+        key = recipe.key or ",".join(map(str, recipe.rng.choice([*_rules(name, recipe.pack.alphabet.space)])))
+        return under_step(text, self.keyed(name, key, recipe.pack)[0], recipe)
+
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        """A shift, as a number or as the letter that A becomes; or a multiplier and a shift."""
+        from unriddle.decipher.families.substitution.enciphering import step_of_row
+
+        alphabet, size = pack.alphabet, pack.alphabet.space
+        numbers = [*map(int, re.findall(r"-?[0-9]+", key))] or [*alphabet.ids(alphabet.reduce(key))][
+            : 2 * (len(key) == 1)
+        ]
+        step, shift = [1, *numbers][-2:] if len(numbers) in (1, 2) else (0, 0)
+        if (step % size, shift % size) not in {(1, 0), *((a % size, b % size) for a, b in _rules(name, size))}:
+            wanted = {"caesar": "a shift", "affine": f"a multiplier that is prime to {size} and a shift, as in 5,8"}
+            raise (
+                InputError(f"{name} takes {wanted[name]} for its --key, not {key!r:.40}")
+                if name in wanted
+                else keyless(name)
+            )
+        return [step_of_row(bytes((rank * step + shift) % size for rank in range(size)), alphabet)]

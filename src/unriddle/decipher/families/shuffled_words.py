@@ -14,7 +14,7 @@ from unriddle.decipher.families.substitution.key import NAME, SubstitutionKey
 from unriddle.decipher.families.substitution.plausibility import implausibility, random_key_cost
 from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.decipher.keywords import word_lists
-from unriddle.decipher.kind import Recipe
+from unriddle.decipher.kind import Puzzle, Recipe, keyless
 from unriddle.decipher.plain import as_it_stands
 from unriddle.decipher.sample import Sample
 from unriddle.kernels.bags import BagCipher, Bags
@@ -128,7 +128,7 @@ class ShuffledSearch(ListingSearch):
             plain = whole.undo()
             cost = random_key_cost(sample.cipher, sample.fresh)
             layer = layer.undone(whole.step(), sample.layout.write(plain, plain), 0, cost)
-        result = unshuffle(layer.text, options, self.deadline)
+        result = unshuffle(layer.text, options, self.deadline, self.pack)
         layer = layer.undone({"cipher": SHUFFLED}, result.plaintext, self._shuffling_cost(key), keys="none")
         return as_it_stands(
             replace(layer, doubtful=result.doubtful, chance=layer.chance * chance * result.confidence), self.pack
@@ -151,11 +151,14 @@ class ShuffledWords:
         wanted = request.allows(SHUFFLED) and samples[0].layer.keys != "none"
         return [ShuffledSearch(usable[0], request)] if usable and wanted else []
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
-        return shuffle(text, recipe.rng, None)
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
+        return Puzzle(shuffle(text, recipe.rng, None), {"cipher": SHUFFLED})
+
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        raise keyless(name)
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
         """Each word's order was its own, so this step alone must search again."""
         from unriddle.unshuffling.unshuffle import unshuffle
 
-        return unshuffle(text, Options(model=pack.folder, lm=""), Deadline()).plaintext
+        return unshuffle(text, Options(lm=""), Deadline(), pack).plaintext

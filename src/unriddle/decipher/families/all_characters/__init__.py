@@ -16,13 +16,15 @@ from unriddle.decipher.families.substitution.key import NAME, SubstitutionKey
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.families.substitution.one_key import OneKeySearch
 from unriddle.decipher.hypothesis import Hypothesis
-from unriddle.decipher.kind import Recipe
+from unriddle.decipher.kind import Puzzle, Recipe, keyless
 from unriddle.decipher.orderliness import is_disorderly
 from unriddle.decipher.plain import as_it_stands
 from unriddle.decipher.sample import Sample
 from unriddle.layouts.characters import Characters
 from unriddle.layouts.layout import Unfit
 from unriddle.layouts.tokens import Tokens
+from unriddle.lm.pack import Pack
+from unriddle.results import Step
 from unriddle.text.alphabet import capital
 
 PRINTABLE = string.printable[:95]
@@ -100,7 +102,13 @@ class AllCharacters:
                     searches.append(AllCharactersSearch(sample, request))
         return searches if not options.breakpoint else []
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
         letters = recipe.pack.alphabet.letters
         symbols = "".join(dict.fromkeys(PRINTABLE + letters + "".join(map(capital, letters))))
-        return text.translate(str.maketrans(symbols, "".join(recipe.rng.sample(symbols, len(symbols)))))
+        key = dict(zip(symbols, recipe.rng.sample(symbols, len(symbols)), strict=True))
+        shown = {key.get(char, char): char for char in dict.fromkeys(text) if char not in "\r\n"}
+        step = {"cipher": NAME, "layout": Characters.name, "keys": [shown], "breakpoints": []}
+        return Puzzle(text.translate(str.maketrans(key)), step)
+
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        raise keyless(name)

@@ -3,19 +3,19 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 
 from unriddle import tuning
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.families.patchwork.piecing import SOLVABLE, Piecing
 from unriddle.decipher.families.substitution import Substitution
-from unriddle.decipher.families.substitution.enciphering import substituted
 from unriddle.decipher.families.substitution.key import NAME, SubstitutionKey
 from unriddle.decipher.families.substitution.plausibility import lengths_implausibility, random_key_cost
 from unriddle.decipher.hypothesis import Hypothesis, typical_cost, typical_rate
-from unriddle.decipher.kind import Recipe
+from unriddle.decipher.kind import Puzzle, Recipe, keyless
 from unriddle.decipher.sample import Sample
+from unriddle.lm.pack import Pack
+from unriddle.results import Step
 
 SEGMENT = 300  # symbols under each key of a puzzle that is made
 CLEAR_WORDS, HIDDEN_WORDS = (2, 12), (15, 40)
@@ -82,16 +82,21 @@ class Patchwork:
         # One announced change of a simple key has a search of its own.
         return [PatchworkSearch(each, request) for each in samples if not changes or each.cipher.homophonic]
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
+        from unriddle.decipher.families.substitution.enciphering import plain_form, random_key, under_keys
+
         alphabet, layout, rng = recipe.pack.alphabet, recipe.layout, recipe.rng
-        plain, symbols = layout.plain_form(text, alphabet), layout.enciphered_symbols(alphabet)
+        plain, symbols = plain_form(text, recipe), layout.enciphered_symbols(alphabet)
         if name == "key-changes":
             count = max(len(plain) // SEGMENT, 3)
-            cuts = [0, *(round((at + rng.uniform(-0.3, 0.3)) * len(plain) / count) for at in range(1, count)), None]
-            return layout.typeset("".join(substituted(plain[a:b], symbols, rng) for a, b in pairwise(cuts)), alphabet)
-        hidden, starts = substituted(plain, symbols, rng), [word.start() for word in re.finditer(r"\S+", plain)]
+            cuts = [0, *(round((at + rng.uniform(-0.3, 0.3)) * len(plain) / count) for at in range(1, count))]
+            return under_keys(plain, [(cut, random_key(symbols, rng)) for cut in cuts], layout, alphabet)
+        key, starts = random_key(symbols, rng), [word.start() for word in re.finditer(r"\S+", plain)]
         edges = [0]
         while edges[-1] < len(starts):
             edges.append(edges[-1] + rng.randint(*(HIDDEN_WORDS if len(edges) % 2 else CLEAR_WORDS)))
-        cuts = [0, *(starts[edge] for edge in edges[1:-1]), None]
-        return "".join((plain if at % 2 else hidden)[a:b] for at, (a, b) in enumerate(pairwise(cuts)))
+        cuts = [0, *(starts[edge] for edge in edges[1:-1])]
+        return under_keys(plain, [(cut, symbols if at % 2 else key) for at, cut in enumerate(cuts)], layout, alphabet)
+
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        raise keyless(name)

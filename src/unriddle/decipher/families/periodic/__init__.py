@@ -8,7 +8,7 @@ from unriddle.decipher.families.periodic.key import Scheme, key_letters, progres
 from unriddle.decipher.families.periodic.search import OuterKeySearch, PeriodicSearch
 from unriddle.decipher.families.periodic.tableaux import GRONSFELD, TABLEAUX, TRITHEMIUS, table_of, tableau_of
 from unriddle.decipher.keywords import invented_keyword
-from unriddle.decipher.kind import Recipe
+from unriddle.decipher.kind import Puzzle, Recipe
 from unriddle.decipher.sample import Sample, worded
 from unriddle.layouts import lettered_layout
 from unriddle.layouts.letters import transformed
@@ -18,13 +18,24 @@ from unriddle.results import Step
 KEY_LENGTHS = range(4, 9)  # in a puzzle that is made
 
 
+def _invented_key(name: str, recipe: Recipe) -> str:
+    if name == TRITHEMIUS:
+        return "0"
+    word, digits = invented_keyword(recipe.pack, recipe.rng, KEY_LENGTHS), min(recipe.pack.alphabet.space, 10)
+    return (
+        "".join(str(recipe.rng.randrange(digits)) for _ in word)
+        if name == GRONSFELD
+        else recipe.pack.alphabet.spell(word)
+    )
+
+
 class Periodic:
     names = (*TABLEAUX, GRONSFELD, TRITHEMIUS)
     takes_hints, composes = True, True
 
     def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
         layer = samples[0].layer
-        if not request.allows(*self.names) or layer.keys == "none" or request.options.clues:
+        if not request.allows(*self.names) or layer.keys == "none" or request.options.limits_key:
             return []
         if any(step["cipher"] in self.names for step in layer.steps):
             return []
@@ -34,16 +45,24 @@ class Periodic:
         ]
         return [*direct, *outer]
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
-        rng, size, table = recipe.rng, recipe.pack.alphabet.space, table_of(name, recipe.pack.alphabet.space)
-        key = progression(0, 1, size) if name == TRITHEMIUS else invented_keyword(recipe.pack, rng, KEY_LENGTHS)
-        key = bytes(rng.randrange(min(size, 10)) for _ in key) if name == GRONSFELD else key
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        """Trithemius's key is the letter, or the number, that it starts from."""
+        letters = key_letters(key.strip(), pack.alphabet)
+        if name == TRITHEMIUS and len(letters) == 1:
+            key = pack.alphabet.spell(progression(letters[0], 1, pack.alphabet.space))
+        step: Step = {"cipher": name, "key": key.strip().upper(), "layout": "words"}
+        return [step, {**step, "every_character": True}][: 1 if tableau_of(name).autokey else 2]
+
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
+        alphabet, size = recipe.pack.alphabet, recipe.pack.alphabet.space
+        step = self.keyed(name, recipe.key or _invented_key(name, recipe), recipe.pack)[0]
+        key, table = key_letters(step["key"], alphabet), table_of(name, size)
 
         def enciphered(plain: bytes) -> bytes:
             stream = key + plain if tableau_of(name).autokey else cycle(key)
             return bytes(table.index(letter, k * size) - k * size for letter, k in zip(plain, stream, strict=False))
 
-        return transformed(text, enciphered, recipe.layout, recipe.pack.alphabet)
+        return Puzzle(transformed(text, enciphered, recipe.layout, alphabet), {**step, "layout": recipe.layout.name})
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
         layout, key = lettered_layout(step, text, pack.alphabet), key_letters(step["key"], pack.alphabet)

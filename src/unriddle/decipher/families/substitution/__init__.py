@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.substitution.borrowing import BorrowingSearch
-from unriddle.decipher.families.substitution.enciphering import encipher
 from unriddle.decipher.families.substitution.key import NAME, plain_of
 from unriddle.decipher.families.substitution.key_change import KeyChangeSearch
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.families.substitution.one_key import OneKeySearch
-from unriddle.decipher.kind import Recipe
+from unriddle.decipher.kind import Puzzle, Recipe
 from unriddle.decipher.sample import Sample, worded
 from unriddle.errors import InputError
 from unriddle.kernels.cipher import UNMAPPED, Segment
@@ -56,8 +55,15 @@ class Substitution:
             searches.append(BorrowingSearch(nbest))
         return searches
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
-        return encipher(text, recipe.pack.alphabet, recipe.layout, recipe.rng, recipe.change, recipe.homophonic)
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
+        from unriddle.decipher.families.substitution.enciphering import encipher
+
+        return encipher(text, recipe)
+
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        from unriddle.decipher.families.substitution.enciphering import steps_for_key
+
+        return steps_for_key(key, pack.alphabet)
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
         layout, symbols = layout_of(step, tidy(text), pack.alphabet), pack.alphabet.symbols

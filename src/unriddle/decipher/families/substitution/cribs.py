@@ -48,6 +48,7 @@ def _placements(cipher: Cipher, crib: bytes, one_key: bool, space: int, request:
                     fits = plain == (~symbol if symbol < 0 else key[symbol])
                 else:
                     fits = cipher.homophonic or (plain not in key.values() and plain not in cipher.barred)
+                    fits = fits and not (cipher.banned and cipher.banned[symbol] >> plain & 1)
                 if fits and pinned.get(at, plain) == plain:
                     grown = (pins, key) if symbol < 0 else ((*pins, (at, plain)), key | {symbol: plain})
                     stack.append((at + 1, done + letter, 0 if letter else skipped + 1, *grown))

@@ -77,7 +77,8 @@ class KeyList:
 
     def _priced(self, results: list[Scored]) -> list[Scored]:
         return [
-            each._replace(cost=each.cost + self._change_price(each)) if each.segments[1:] else each for each in results
+            each._replace(cost=each.cost + self._change_price(each)) if len(each.segments) == 2 else each
+            for each in results
         ]
 
     def scored(self, candidates: list[Segments], *, bold: bool = False) -> list[Scored]:

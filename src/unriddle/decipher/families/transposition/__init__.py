@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from unriddle.decipher.families.family import FamilySearch, Request
-from unriddle.decipher.families.transposition.key import NAMES, RAILS, ROUTE, Order, offsets_of, rearranged
+from unriddle.decipher.families.transposition.key import MOVED, NAMES, RAILS, ROUTE, Order, offsets_of, rearranged
 from unriddle.decipher.families.transposition.search import KeyedTranspositionSearch, TranspositionSearch
-from unriddle.decipher.kind import Recipe
+from unriddle.decipher.kind import Puzzle, Recipe
 from unriddle.decipher.sample import Sample
 from unriddle.errors import InputError
 from unriddle.kernels.routes import COLUMNS, RAIL_FENCE, SKIP
@@ -49,7 +49,11 @@ class Transposition:
         ]
         return searches + [KeyedTranspositionSearch(sample, request, "letters")] * (not layer.speculative)
 
-    def encipher(self, name: str, text: str, recipe: Recipe) -> str:
+    def keyed(self, name: str, key: str, pack: Pack) -> list[Step]:
+        keyword = {"keyword": key.upper()} if key.isalpha() else {}
+        return [order.step(moved) | keyword for order in Order.of_key(name, key) for moved in reversed(MOVED)]
+
+    def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
         """Every character moves, of those that the layout keeps."""
         rng, alphabet = recipe.rng, recipe.pack.alphabet
         plain = text if recipe.layout is Words else recipe.layout.plain_form(text, alphabet)
@@ -61,7 +65,9 @@ class Transposition:
         order = Order(name, width=width, ranks=bytes(ranks if ranks != sorted(ranks) else ranks[::-1]))
         if name in (RAILS, ROUTE):
             order = Order.of_route(RAIL_FENCE if name == RAILS else rng.randrange(COLUMNS + 1, SKIP), width)
-        return recipe.layout.typeset(rearranged(plain, offsets, order, undoing=False), alphabet)
+        order = Order.of_key(name, recipe.key)[0] if recipe.key else order
+        moved = recipe.layout.typeset(rearranged(plain, offsets, order, undoing=False), alphabet)
+        return Puzzle(moved, order.step("letters" if recipe.layout is Unspaced else "all"))
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
         text = tidy(text)

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from unriddle.errors import InputError
-from unriddle.kernels.routes import RAIL_FENCE, ROUTES, SKIP, key_places, route_places
+from unriddle.kernels.routes import COLUMNS, RAIL_FENCE, ROUTES, SKIP, key_places, route_places
+from unriddle.options import MAX_COLUMNS
 from unriddle.results import Step
 
 NAMES = RAILS, COLUMNAR, BLOCKS, ROUTE = "rail-fence", "columnar", "blocks", "route"
@@ -27,7 +28,7 @@ class Order(NamedTuple):
 
     @classmethod
     def of_route(cls, route: int, width: int, offset: int = 0) -> "Order":
-        return cls({RAIL_FENCE: RAILS, RAIL_FENCE + 1: COLUMNAR}.get(route, ROUTE), route, width, offset)
+        return cls({RAIL_FENCE: RAILS, COLUMNS: COLUMNAR}.get(route, ROUTE), route, width, offset)
 
     @classmethod
     def of_step(cls, step: Step) -> "Order":
@@ -35,6 +36,27 @@ class Order(NamedTuple):
             return cls(step["cipher"], width=len(key), ranks=bytes(rank - 1 for rank in key))
         route = ROUTES.index(step["route"]) if "route" in step else (RAILS, COLUMNAR).index(step["cipher"])
         return cls.of_route(route, key, step.get("offset", 0))
+
+    @classmethod
+    def of_key(cls, name: str, key: str) -> list["Order"]:
+        """What a user may mean by a width, by the columns' ranks, or by a keyword whose letters rank them."""
+        numbers = [*map(int, re.findall("[0-9]{1,6}", key))]
+        as_digits = [*map(int, filter(str.isdecimal, key))]
+        ranked = len(as_digits) > 2 and sorted(as_digits) in ([*range(len(as_digits))], [*range(1, len(as_digits) + 1)])
+        if name in (RAILS, ROUTE) or (name == COLUMNAR and len(numbers) == 1 and not ranked):
+            if len(numbers) != 1 or numbers[0] < 2:
+                raise InputError(f"{name} takes a number from 2 up for its --key, not {key!r:.40}")
+            routes = {RAILS: [RAIL_FENCE], COLUMNAR: [COLUMNS]}.get(name, range(COLUMNS + 1, len(ROUTES)))
+            offsets = range(min(2 * numbers[0] - 2, MAX_COLUMNS) if name == RAILS else 1)
+            return [cls.of_route(route, numbers[0], offset) for route in routes for offset in offsets]
+        marks = (as_digits if len(numbers) == 1 else numbers) or [*map(ord, filter(str.isalpha, key.lower()))]
+        if not 2 <= len(marks) <= MAX_COLUMNS:
+            raise InputError(f"{name} takes a keyword or the ranks of 2 to {MAX_COLUMNS} columns for its --key")
+        columns = sorted(range(len(marks)), key=marks.__getitem__)
+        return [
+            cls(name, width=len(marks), ranks=bytes(ranks))
+            for ranks in (map(columns.index, range(len(marks))), columns)
+        ]
 
     @property
     def cost(self) -> float:

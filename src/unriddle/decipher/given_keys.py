@@ -1,0 +1,156 @@
+"""Reading a text under a key that the user gives, or under the steps of an earlier result.
+
+A key seldom says everything: whether blanks moved, say, or where a title ends. The reading settles that.
+"""
+
+import heapq
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+
+from unriddle import tuning
+from unriddle.decipher import frames
+from unriddle.decipher.alphabets import whole_key
+from unriddle.decipher.catalogue import kinds, known_name, received
+from unriddle.decipher.families.family import Request
+from unriddle.decipher.families.substitution.key import NAME
+from unriddle.decipher.hypothesis import Hypothesis
+from unriddle.decipher.known_symbols import completed, readings_under
+from unriddle.decipher.layer import Layer
+from unriddle.decipher.plain import as_it_stands
+from unriddle.decipher.solving import Outcome
+from unriddle.errors import InputError
+from unriddle.layouts.characters import Characters
+from unriddle.layouts.description import spelling_cost
+from unriddle.layouts.layout import Layout
+from unriddle.lm.languages import Languages
+from unriddle.lm.pack import Pack
+from unriddle.options import cipher_names
+from unriddle.results import Step
+
+GIVEN_COST = 0.5  # for a key that took no search
+MOST_LAYERS, MOST_KEYS = 12, 3  # that are kept after each step; and the substitutions that are read in full
+JUDGED = 400  # characters on which those are chosen
+ITS_OWN_TEXT = ("span", "variant", "breakpoints", "restored")  # what a step knows only of the text that it was made for
+
+
+@contextmanager
+def _checked(step: Step) -> Iterator[None]:
+    """A step comes from a file that anyone may have edited."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        raise InputError(f"the step {step.get('cipher')!r:.40} cannot be replayed: {cause:.80}") from error
+
+
+def _for_any_text(step: Step) -> list[Step]:
+    """A step as it would be for another message."""
+    general = {name: value for name, value in step.items() if name not in ITS_OWN_TEXT}
+    if "keys" in step:
+        ends = dict.fromkeys([len(step["keys"]) - 1, 0])
+        return [{**general, "keys": [whole_key(step, number)], "breakpoints": []} for number in ends]
+    general |= {"restored": [] if "nulls" in step else step["restored"]} if "restored" in step else {}
+    return [general | ({"layout": "words"} if step.get("layout") == "unspaced" else {})]
+
+
+def _meanings(request: Request, pack: Pack) -> list[list[Step]]:
+    """For each step, outermost first, the forms that it may take."""
+    options, meanings = request.options, []
+    if options.key is not None:
+        (name,) = cipher_names(options.cipher) or [NAME]
+        return [list(kinds()[name].keyed(name, str(options.key), pack))]
+    for step in options.steps or ():
+        with _checked(step):
+            known_name(step["cipher"])
+            meanings.append([step, *(each for each in _for_any_text(step) if each != step)])
+    return meanings
+
+
+def _parts(layer: Layer, step: Step, pack: Pack) -> list[Layer]:
+    """Where a step may apply: where it did before; or else to all the text, or all but a title or a note."""
+    if "span" in step:
+        return [frames.framed(layer, received(layer, step).span or (0, 0), pack)]
+    return [layer, *(frames.framed(layer, span, pack) for span in frames.parts(layer, pack)[:2])]
+
+
+def _undone(layer: Layer, step: Step, rank: int, pack: Pack, request: Request) -> Layer:
+    layer, step = completed(layer, step, pack, request) if "keys" in step else (layer, step)
+    text = kinds()[known_name(step["cipher"])].replay(step, layer.text, pack)
+    return replace(layer.undone(step, text, math.log1p(rank), GIVEN_COST), doubtful=layer.doubtful)
+
+
+def _rough_cost(layer: Layer, pack: Pack) -> float:
+    """Of a layer's opening, be it language or not yet."""
+    reading = as_it_stands(Layer(layer.text[:JUDGED]), pack)
+    spelt = spelling_cost(layer.text[:JUDGED])
+    return layer.cost + min(spelt, reading.cost if reading else spelt) * max(len(layer.text) / JUDGED, 1)
+
+
+def _under(layers: Sequence[Layer], forms: Sequence[Step], pack: Pack, request: Request) -> list[Layer]:
+    """If no form of the step fits any layer, the first complaint is raised."""
+    found, complaints = dict[tuple[str, str], Layer](), []
+    for layer in layers:
+        for rank, step in enumerate(forms):
+            for part in _parts(layer, step, pack) if not (found and request.deadline.expired) else ():
+                try:
+                    with _checked(step):
+                        inner = _undone(part, step, rank, pack, request)
+                    found.setdefault((inner.before, inner.text), inner)
+                except InputError as complaint:
+                    complaints.append(complaint)
+    if not found:
+        raise complaints[0]
+    return heapq.nsmallest(MOST_LAYERS, found.values(), key=lambda each: _rough_cost(each, pack))
+
+
+def _likeliest_keys(text: str, forms: Sequence[Step], pack: Pack) -> list[Step]:
+    def cost(key: Mapping[str, str]) -> float:
+        table = {ord(name): plain for name, plain in key.items() if len(name) == 1}
+        return _rough_cost(Layer(text[:JUDGED].lower().translate(table)), pack)
+
+    if len(forms) <= MOST_KEYS:
+        return list(forms)
+    costs = [cost(step["keys"][0]) + math.log1p(rank) for rank, step in enumerate(forms)]
+    return [forms[at] for at in heapq.nsmallest(MOST_KEYS, range(len(forms)), key=costs.__getitem__)]
+
+
+def _readings(text: str, kind: type[Layout] | None, pack: Pack, cost: float, request: Request) -> list[Hypothesis]:
+    *outer, last = _meanings(request, pack) or [[]]
+    layers, found = [Layer(text, cost=cost)], list[Hypothesis]()
+    for forms in outer:
+        layers = _under(layers, forms, pack, request)
+    if last and "keys" in last[0] and last[0].get("layout") != Characters.name:
+        # Each single key is laid on the text in every layout, so that what it lacks can be searched for.
+        single = [step for step in last if len(step["keys"]) == 1 and "span" not in step]
+        for layer in layers[:MOST_KEYS]:
+            for rank, step in enumerate(_likeliest_keys(layer.text, single, pack)):
+                for part in filter(None, [layer, frames.without_title(layer, pack)]):
+                    with _checked(step):
+                        found += readings_under(replace(part, cost=part.cost + rank), step, kind, pack, request)
+        outside, layers = layers, []
+        if others := [step for step in last if step not in single]:
+            with suppress(InputError):
+                layers = _under(outside, others, pack, request)
+    elif last:
+        layers = _under(layers, last, pack, request)
+    return found + [reading for layer in layers[:MOST_KEYS] if (reading := as_it_stands(layer, pack))]
+
+
+def under_given_key(text: str, kind: type[Layout] | None, languages: Languages, request: Request) -> Outcome:
+    found, complaints = list[Hypothesis](), []
+    for first in (True, False):
+        for pack in [languages.first] if first else languages.others:
+            try:
+                found += _readings(text, kind, pack, languages.cost(pack), request)
+            except InputError as complaint:
+                complaints.append(complaint)
+        if found and not min(found, key=lambda each: each.cost).is_hard:
+            break
+    if not found:
+        raise complaints[0] if complaints else InputError("the key gives no letters of the text")
+    found = heapq.nsmallest(max(request.options.top, tuning.READINGS), found, key=lambda each: each.cost)
+    return Outcome(found, lambda: found, found[0].sample.unknown_cost, True)

@@ -1,0 +1,128 @@
+"""Sharing one text's search among the languages. A text that reads well in the first never meets the others."""
+
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from unriddle import tuning
+from unriddle.decipher.families import Need
+from unriddle.decipher.families.family import FamilySearch
+from unriddle.decipher.families.substitution.key_change import KeyChangeSearch
+from unriddle.decipher.families.substitution.plausibility import surprise
+from unriddle.decipher.hypothesis import Hypothesis
+from unriddle.decipher.sample import worded
+from unriddle.decipher.scheduler import Standing, schedule
+from unriddle.decipher.searching import Agenda
+from unriddle.layouts.layout import Unfit
+from unriddle.lm.languages import Languages
+from unriddle.lm.pack import Pack
+
+JUDGED = 240  # symbols of a reading that are put before each language
+CONTENDERS, THEIR_RUNS = 2, 2  # the other languages that get more than one run while none has read the text
+COUNTED, FAMILIAR_COUNTS = 2000, 8.0  # characters, and the surprise up to which their counts are a language's own
+
+Standings = Sequence[Standing[FamilySearch]]
+
+
+class Polyglot:
+    """Each other language scouts for a single key. It gets the other families once something speaks for it."""
+
+    def __init__(self, home: Agenda, languages: Languages) -> None:
+        self.home, self.languages = home, languages
+        self._agendas: dict[Pack, Agenda | None] = {home.pack: home}
+        self._losses: dict[Hypothesis, dict[Pack, float]] = {}
+        self._by_rule: dict[Pack, Sequence[FamilySearch]] = {}
+
+    def agenda(self, pack: Pack) -> Agenda | None:
+        if pack not in self._agendas:
+            self._agendas[pack] = None
+            with suppress(Unfit):
+                self._agendas[pack] = self.home.in_language(pack, self.languages.cost(pack))
+        return self._agendas[pack]
+
+    @cached_property
+    def _rivals(self) -> list[Pack]:
+        """A pack with a further letter is one only if the text shows that letter."""
+        shown, own = set(self.home.root.text[:COUNTED].lower()), set(self.home.pack.alphabet.letters)
+        return [pack for pack in self.languages.others if set(pack.alphabet.letters) - own <= shown]
+
+    def _losses_of(self, reading: Hypothesis) -> dict[Pack, float]:
+        """How much more its text costs in each language than in its own. A nearly right key shows the language."""
+        if reading not in self._losses:
+            cipher, own = reading.sample.cipher, reading.sample.pack
+            text, costs = own.alphabet.spell(reading.plain[: JUDGED // (1 if cipher.spaced else 2)]), {}
+            for pack in dict.fromkeys([own, self.home.pack, *self._rivals]):
+                words = worded(cipher, pack.alphabet.ids(pack.alphabet.reduce(text)), pack)
+                costs[pack] = pack.scorer.cost(words) + self.languages.cost(pack)
+            self._losses[reading] = {pack: cost - costs[own] for pack, cost in costs.items()}
+        return self._losses[reading]
+
+    @cached_property
+    def _by_counts(self) -> Pack | None:
+        """The language whose letters the text has as they stand, as it does if they have only been moved."""
+
+        def surprise_in(pack: Pack) -> float:
+            counts = Counter(pack.alphabet.reduce(self.home.layers[0][0].layer.text[:COUNTED]))
+            own = [counts[letter] for letter in pack.alphabet.letters]
+            return surprise(own, pack.letter_costs) + self.languages.cost(pack) / 2
+
+        best = min([self.home.pack, *self._rivals], key=surprise_in)
+        return best if surprise_in(best) < FAMILIAR_COUNTS else None
+
+    def _spoken_for(self, standings: Standings) -> dict[Pack, Need]:
+        """The languages in which some search's best reads better than in its own, and how late that family comes."""
+        needs: dict[Pack, Need] = {}
+        for search, reading, _ in standings:
+            if reading is standings[0].best or reading.margin > -tuning.HOPELESS_SHORTFALL:
+                losses, agenda = self._losses_of(reading), self.agenda(reading.sample.pack)
+                if losses[pack := min(losses, key=losses.__getitem__)] < 0 and agenda:
+                    needs[pack] = max(needs.get(pack, Need.ALWAYS), agenda.need_met_by(search) or Need.ALWAYS)
+        return needs
+
+    def _scouts(self, agenda: Agenda) -> list[FamilySearch]:
+        asked = agenda.request.options.breakpoint
+        return [each for each in agenda.made_for(Need.ALWAYS) if asked or not isinstance(each, KeyChangeSearch)]
+
+    def _rule_keys(self, agenda: Agenda) -> Sequence[FamilySearch]:
+        from unriddle.decipher.families.rule_keys import RuleKeys
+
+        if agenda.pack not in self._by_rule:
+            self._by_rule[agenda.pack] = RuleKeys().searches(agenda.layers[0][:1], agenda.request)
+        return self._by_rule[agenda.pack]
+
+    def _abroad(self, standings: Standings) -> dict[FamilySearch, float]:
+        """For a text that nothing has read well. In a few words any key reads, so only rule keys can tell."""
+        leader, runs = standings[0].best, {search: runs for search, _, runs in standings}
+        packs = [*dict.fromkeys(reading.sample.pack for _, reading, _ in standings)]
+        contenders = [pack for pack in packs if pack is not self.home.pack][:CONTENDERS]
+        losses, searches = self._losses_of(leader), dict[FamilySearch, float]()
+        least = min((losses[pack] for pack in self._rivals), default=0)
+        for pack in self._rivals:
+            if agenda := self.agenda(pack):
+                most = THEIR_RUNS if pack in contenders else 1
+                own = self._scouts(agenda) if leader.is_hard else self._rule_keys(agenda)
+                searches |= {search: losses[pack] - least for search in own if runs.get(search, 0) < most}
+        return searches
+
+    def in_play(self, standings: Standings) -> Sequence[FamilySearch] | dict[FamilySearch, float]:
+        leader = standings[0].best if standings else None
+        pack = leader.sample.pack if leader else self.home.pack
+        fluent = leader is None or (not leader.is_hard and (leader.reads or leader.key.cost < tuning.RULE_COST))
+        if (fluent and pack is self.home.pack) or not self.languages.others or not leader:
+            return self.home.in_play(standings)
+        needs, ran = self._spoken_for(standings), {reading.sample.pack for _, reading, _ in standings}
+        if not leader.reads and self._by_counts:
+            needs[self._by_counts] = Need.UNREAD
+        if pack is not self.home.pack:  # its other alphabet may read a letter that this one cannot
+            needs = {other: Need.ALWAYS for other in self.languages.others if other.language == pack.language} | needs
+        searches = {} if fluent else self._abroad(standings)
+        for other, need in needs.items():
+            if agenda := self.agenda(other):
+                searches |= dict.fromkeys(agenda.up_to(need), -tuning.RUN_CHARGE * (other not in ran))
+        settled = leader.reads and pack is not self.home.pack
+        own = self.agenda(pack) if settled else self.home
+        return dict.fromkeys(own.in_play(standings) if own else (), 0.0) | searches
+
+    def run(self, work: float) -> list[FamilySearch]:
+        return schedule(self.in_play, self.home.unknown_cost, work, self.home.request.deadline)
