@@ -3,9 +3,9 @@
 import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Literal, get_args
 
+from unriddle.caching import cached_property
 from unriddle.errors import InputError
 from unriddle.text.alphabet import CharMap, is_accent
 

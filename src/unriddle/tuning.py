@@ -48,9 +48,10 @@ HINT_TRUST = 12.0  # by how much better a text must read without a clue or crib 
 SYMBOLS_A_LETTER = 1.25  # spaces included
 EDGE_COST = 8.0  # for a text's two ends
 EASY_PROSE, HARD_PROSE, READABLE_RATIO, HOPELESS_RATIO = 1.1, 1.45, 1.7, 2.1
+NOISE_RATIO = 2.69  # of English letters out of context. The ratios above are scaled for other packs
 
 # The scheduler
-WORK, SHORT_WORK, DEEP_WORK = 2.4e8, 3.4e8, 2e9  # table look-ups for one text
+WORK, DEEP_WORK = 2.4e8, 2e9  # table look-ups for one text
 INNER_WORK = 2.5e7  # for what one family has left for another
 HOPE_MARGIN = 5.0  # a search is run if it could come this close to the best
 OPTIMISM_KEPT = 0.5  # of the way from what a search has reached to what it promised, after each run

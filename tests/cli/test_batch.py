@@ -101,3 +101,9 @@ def test_flags_are_defaults_that_a_record_can_change(command):
     lines = '{"text": "Uryyb"}\n{"text": "Uryyb", "top": 1}'
     found = answers(command("batch", "--top", 3, "--effort", "fast", stdin=lines)[1])
     assert [len(each["alternatives"]) for each in found] == [2, 0]
+
+
+def test_null_stands_for_the_default(command):
+    request = dict.fromkeys(["task", "top", "effort", "seed", "layout", "clues", "language", "key", "breakpoint"])
+    (found,) = answers(command("batch", "--top", 2, stdin=json.dumps({**request, "text": "Uryyb, jbeyq!"}))[1])
+    assert (found["plaintext"], len(found["alternatives"])) == ("Hello, world!", 1)

@@ -2,6 +2,7 @@ import json
 import os
 import pty
 import random
+import re
 import shutil
 import signal
 import subprocess
@@ -174,3 +175,46 @@ def test_ctrl_c_gives_the_best_so_far(program):
     assert status == 130
     assert "unsure: confidence" in shown
     assert "Traceback" not in shown
+
+
+def test_a_terminal_shows_each_reading_once_with_the_answer_last(program, story):
+    plain = "there is a letter on the table and the rest is in the jar"
+    _, shown = on_terminal([program(), "decode", "--top", "60", unriddle.encode(plain, seed=1)])
+    lines = shown.splitlines()
+    readings = [line[-len(plain) :] for line in lines if "letter on" in line]
+    assert len(readings) == len(set(readings)) > 2
+    assert " 0.0%" not in shown
+    (answer,) = [at for at, line in enumerate(lines) if "plain " in line]
+    assert (len(lines) - answer < 6, "^" in lines[answer + 1]) == (True, True)
+
+    _, shown = on_terminal([program(), "decode", unriddle.encode(story, cipher=["caesar", "base64"], seed=1)])
+    assert " ".join(story.split()) in " ".join(shown.split())
+    assert max(map(len, re.sub(r"\x1b\[[0-9;]*m", "", shown).splitlines())) <= 100
+    assert "undid base64, then caesar" in shown
+
+
+def test_the_name_of_a_file_is_pointed_out(command, tmp_path):
+    (tmp_path / "puzzle.txt").write_text("Uryyb")
+    assert "-f reads" in command("decode", "puzzle.txt", cwd=tmp_path)[2]
+
+
+def test_errors_name_flags_in_the_command_and_keywords_in_python(command):
+    assert "--time-limit takes" in command("decode", "abc", "--time-limit", 0)[2]
+    with pytest.raises(unriddle.InputError, match=r"^time_limit takes"):
+        unriddle.decode("abc", time_limit=0)
+    with pytest.raises(unriddle.InputError, match=r"as in clues=\['QZX=the'\]"):
+        unriddle.decode("abc", clues=["ab=c"])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_options_read_their_files_as_people_save_them(command, tmp_path, encoding, paragraph):
+    made = command("encode", "--json", "--key", "river", paragraph)[1]
+    (tmp_path / "key.json").write_text(json.dumps(json.loads(made), indent=1), encoding, newline="\r\n")
+    (tmp_path / "words.txt").write_text("\nZORQUIX\n\nO\u2019Xyr \n", encoding, newline="\r\n")
+    second = command("encode", "--key", "river", "Be quick")[1]
+    assert command("decode", "--key-from", tmp_path / "key.json", stdin=second)[1] == "Be quick\n"
+    assert command("unshuffle", "--words", tmp_path / "words.txt", "eAskd quixZor")[1] == "Asked Zorquix\n"
+
+
+def test_a_hint_prints_only_clues(command, paragraph):
+    assert command("decode", "--hint", 2, unriddle.encode(paragraph, key=1)) == (0, "F=e\nP=o\n", "")

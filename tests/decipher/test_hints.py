@@ -1,4 +1,8 @@
+from string import ascii_lowercase
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import unriddle
 
@@ -95,3 +99,63 @@ def test_every_placement_of_the_cribs_gets_its_turn():
 def test_a_hint_may_quote_letters_that_were_not_enciphered(hints):
     result = unriddle.decode("Gur pnsé freirq n anïir lbhat zna sebz Fgenßr ahzore avar.", **hints)
     assert (result.plaintext, result.notes) == ("The café served a naïve young man from Straße number nine.", ())
+
+
+@pytest.mark.parametrize("layout", ["course", "words", "unspaced", "tokens"])
+def test_every_reading_keeps_a_denial(layout):
+    text = unriddle.encode(PLAIN, layout=layout, seed=1)
+    symbol = text.split()[-3] if layout == "tokens" else text.replace(" ", " " * (layout != "unspaced"))[-3]
+    favourite = letters(unriddle.decode(text).plaintext)[-3]
+    result = unriddle.decode(text, nots=[f"{symbol}={favourite}"], top=4)
+    assert favourite not in [letters(each.plaintext)[-3] for each in (result, *result.alternatives)]
+    assert letters(result.plaintext)[:-3] == letters(PLAIN)[:-3]
+
+
+@given(st.sampled_from([PLAIN, "the quick brown fox jumps over the lazy dog", "hello"]), st.integers(0, 99))
+def test_no_letter_stands_for_itself_if_that_is_the_rule(text, seed):
+    text = unriddle.encode(text, seed=seed) if seed % 3 else text
+    result = unriddle.decode(text, no_self=True, top=3, time_limit=0.2)
+    for reading in (result, *result.alternatives):
+        assert not any(map(str.__eq__, letters(reading.plaintext), letters(text)))
+
+
+def test_a_clue_may_not_contradict_a_denial():
+    with pytest.raises(unriddle.InputError, match="contradicts nots or no_self"):
+        unriddle.decode("Uryyb, jbeyq!", clues=["U=h"], nots=["U=h"])
+
+
+def test_a_clue_may_name_a_null():
+    numbers = unriddle.encode(PLAIN.replace("jar", "box"), layout="tokens").split()
+    result = unriddle.decode(" ".join([*numbers[:7], "91", *numbers[7:]]), clues=["91="])
+    assert (letters(result.plaintext)[:-3], result.keys[0]["91"]) == (letters(PLAIN)[:-3], "")
+    assert unriddle.decode("Uryzyb, jbezyq!", clues=["Z="]).plaintext == "Hello, world!"
+
+
+def test_expected_words_help_every_job():
+    text = "Then we asked Xzorqiu whether the boat had left the harbour in the morning."
+    puzzles = {
+        unriddle.decode: unriddle.encode(text),
+        unriddle.unshuffle: unriddle.shuffle(text),
+        unriddle.fill: text.replace("q", "_"),
+    }
+    for job, puzzle in puzzles.items():
+        assert job(puzzle, words=["Xzorqiu", "New York"]).plaintext == text != job(puzzle).plaintext
+
+
+@pytest.mark.parametrize(
+    "making",
+    [{}, {"layout": "course"}, {"layout": "tokens"}, {"cipher": "vigenere"}, {"cipher": "hex"}, {"key": "river"}],
+)
+def test_a_hint_shows_so_many_letters_and_the_answer_nowhere(paragraph, making):
+    result = unriddle.decode(unriddle.encode(paragraph, **making), hint=2, top=3)
+    shown = {*result.plaintext.lower()} & {*ascii_lowercase, *" " * (making == {"layout": "course"})}
+    assert (len(shown), "e" in shown, result.alternatives) == (2, True, ())
+    assert all({*key.values()} == shown for key in result.keys)
+    assert all(step.keys() == {"cipher"} for step in result.steps)
+
+
+def test_hints_are_clues_and_go_beyond_those_given(paragraph):
+    text = unriddle.encode(paragraph)
+    first = unriddle.decode(text, hint=2).hints
+    assert unriddle.decode(text, clues=first).plaintext == paragraph
+    assert first + unriddle.decode(text, clues=first, hint=1).hints == unriddle.decode(text, hint=3).hints

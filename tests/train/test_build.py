@@ -1,3 +1,4 @@
+import gzip
 import json
 import re
 import subprocess
@@ -62,4 +63,15 @@ def test_held_out_text_calibrates_a_pack(command, data, story, tmp_path):
     )
     assert {"solved", "exact", "cipher", "unshuffled"} <= set(
         json.loads((tmp_path / "p/manifest.json").read_text())["calibration"]
+    )
+
+
+def test_a_pack_is_kept_within_its_size(command, data, tmp_path):
+    status, _, errors = command("train", data / "prose.txt", "--out", tmp_path / "p", "--megabytes", 0.5, "--trials", 0)
+    assert status == 0, errors
+    assert sum(len(gzip.compress(path.read_bytes())) for path in (tmp_path / "p").iterdir()) < 500_000
+    text = unriddle.encode((data / "prose.txt").read_text(encoding="utf-8")[:600])
+    assert (
+        unriddle.decode(text, model=tmp_path / "p").plaintext[:40]
+        == (data / "prose.txt").read_text(encoding="utf-8")[:40]
     )

@@ -119,3 +119,11 @@ def test_long_words_of_every_length(paragraph, case, keep):
 
 def test_emoji_keep_their_style():
     assert unriddle.unshuffle("I evol uoy \u2764\ufe0f").plaintext == "I love you \u2764\ufe0f"
+
+
+@pytest.mark.parametrize("word", ["LEAST", "tlesa"])
+def test_one_words_real_anagrams_come_first(word):
+    result = unriddle.unshuffle(word, top=8)
+    found = [each.plaintext.lower() for each in (result, *result.alternatives)]
+    assert {"least", "steal", "slate", "stale", "tales"} <= {*found}
+    assert result.plaintext.isupper() == word.isupper()

@@ -12,6 +12,7 @@ from typing import Any
 
 from unriddle import api
 from unriddle.cli.process import answer, opened
+from unriddle.cli.workers import Workers
 from unriddle.errors import InputError
 from unriddle.lm.languages import Languages
 from unriddle.neural.rescorers import pretrained_rescorer
@@ -94,15 +95,24 @@ def serve(path: str | None, defaults: Options) -> int:
     """Answer every line. Returns the exit status."""
     pack = Languages(defaults).first
     pack.scorer  # noqa: B018  (a bad pack or model is one complaint, not one a record)
-    pretrained_rescorer(pack, defaults)
+    # A pretrained model is too large to load more than once, and a long line takes all the cores by itself.
+    in_processes, here = not pretrained_rescorer(pack, defaults), partial(_reply, defaults=defaults)
+    workers = Workers(here, cores()) if in_processes else None
+
+    def reply_to(number: int, line: str) -> tuple[str, bool]:
+        try:
+            return workers.run(number, line) if workers and len(line) <= LONG_LINE else here(number, line)
+        except ChildProcessError as error:
+            return json.dumps({"error": f"line {number} failed: {error}"}), True
+
     waiting: Queue[Future[tuple[str, bool]] | Exception | None] = Queue(WAITING_A_CORE * cores())
-    workers = ThreadPoolExecutor(cores())
+    threads = ThreadPoolExecutor(cores())
 
     def read() -> None:
         long_ones: list[Future[tuple[str, bool]]] = []
         try:
             for number, line in _lines(path):
-                waiting.put(reply := workers.submit(_reply, number, line, defaults))
+                waiting.put(reply := threads.submit(reply_to, number, line))
                 if len(line) > LONG_LINE:
                     long_ones.append(reply)
                     if len(long_ones) == cores():

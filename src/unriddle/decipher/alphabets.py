@@ -13,7 +13,7 @@ from unriddle.text.alphabet import Alphabet, capital
 UNKNOWN = "?"
 K1, K2, K3 = KEYINGS = "K1", "K2", "K3"  # the plain alphabet is keyed, the cipher alphabet, or both with one word
 FEWEST_FOR_A_RULE, FEWEST_FOR_A_WORD = 3, 9  # letters of the key that must be known
-IN_ORDER_SHARE = 1 / 3  # of neighbouring letters that go to neighbours, from which a keyword is looked for
+IN_ORDER_SPREADS = 2.8  # by which more neighbours must go to neighbours than by chance, for a keyword to be looked for
 WORD_MARGIN = 4.0  # a word that is this much rarer than another that fits is passed over
 LONGEST_PHRASE = 15  # in distinct letters
 
@@ -53,7 +53,9 @@ def _by_rule(row: bytes) -> tuple[dict[str, Any], bytes] | None:
 def _is_orderly(row: bytes) -> bool:
     """Whether it has runs of the alphabet, as a keyword leaves. Scanning the lexicon is slow, and few keys need it."""
     pairs = list(pairwise(_known(row)))
-    return sum(0 < (d - b) % len(row) <= c - a + 2 for (a, b), (c, d) in pairs) > IN_ORDER_SHARE * len(pairs)
+    by_chance = sum(c - a + 1 for (a, _), (c, _) in pairs) / (len(row) - 1)
+    in_order = sum(0 < (d - b) % len(row) <= c - a + 1 for (a, b), (c, d) in pairs)
+    return in_order > by_chance + IN_ORDER_SPREADS * math.sqrt(by_chance)
 
 
 def _by_word(row: bytes, pack: Pack) -> tuple[dict[str, Any], bytes] | None:

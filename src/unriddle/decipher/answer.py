@@ -2,8 +2,8 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 
+from unriddle.caching import cached_property
 from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.sample import clear_profile, profile, worded
 from unriddle.ranking.language import Stretch

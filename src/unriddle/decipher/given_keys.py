@@ -73,7 +73,8 @@ def _meanings(request: Request, pack: Pack) -> list[list[Step]]:
 def _parts(layer: Layer, step: Step, pack: Pack) -> list[Layer]:
     """Where a step may apply: where it did before; or else to all the text, or all but a title or a note."""
     if "span" in step:
-        return [frames.framed(layer, received(layer, step).span or (0, 0), pack)]
+        with _checked(step):
+            return [frames.framed(layer, received(layer, step).span or (0, 0), pack)]
     return [layer, *(frames.framed(layer, span, pack) for span in frames.parts(layer, pack)[:2])]
 
 
@@ -143,7 +144,11 @@ def _readings(text: str, kind: type[Layout] | None, pack: Pack, cost: float, req
 def under_given_key(text: str, kind: type[Layout] | None, languages: Languages, request: Request) -> Outcome:
     found, complaints = list[Hypothesis](), []
     for first in (True, False):
-        for pack in [languages.first] if first else languages.others:
+        for pack in (
+            [languages.first]
+            if first
+            else languages.rivals(f"{text[:JUDGED]}{request.options.key}{request.options.steps}")
+        ):
             try:
                 found += _readings(text, kind, pack, languages.cost(pack), request)
             except InputError as complaint:

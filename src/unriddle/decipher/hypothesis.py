@@ -3,10 +3,10 @@
 Its cost is what it takes to write that text down this way, so any two for one text can be compared.
 """
 
-from functools import cached_property
 from typing import Protocol
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.sample import Sample, profile, worded
 from unriddle.kernels.cipher import Cipher
 from unriddle.kernels.transcription import decipher
@@ -45,6 +45,11 @@ def typical_rate(cipher: Cipher, pack: Pack) -> float:
 def typical_cost(cipher: Cipher, pack: Pack, length: int) -> float:
     """What an ordinary plaintext of this many positions costs."""
     return typical_rate(cipher, pack) * length + tuning.EDGE_COST
+
+
+def harder_by(ratio: float, pack: Pack) -> float:
+    """A ratio of `tuning` to the typical cost, for this pack: a weaker one leaves less room between prose and noise."""
+    return 1 + (ratio - 1) * max(pack.entropy / pack.typical_cost - 1, 0.5) / (tuning.NOISE_RATIO - 1)
 
 
 class Hypothesis:
@@ -99,8 +104,9 @@ class Hypothesis:
     @property
     def is_hard(self) -> bool:
         """Whether it costs more than even hard prose, as under a key that is only nearly right."""
-        return self.text_cost > tuning.HARD_PROSE * typical_cost(
-            self.sample.cipher, self.sample.pack, self.sample.fresh
+        pack = self.sample.pack
+        return self.text_cost > harder_by(tuning.HARD_PROSE, pack) * typical_cost(
+            self.sample.cipher, pack, self.sample.fresh
         )
 
     @cached_property
@@ -117,4 +123,5 @@ class Hypothesis:
 
     def suspect(self) -> tuple[float, Stretch]:
         """The stretch that reads worst, and by how much it is worse than even hard prose."""
-        return self.profile.worst(tuning.HARD_PROSE * typical_rate(self.sample.cipher, self.sample.pack))
+        pack = self.sample.pack
+        return self.profile.worst(harder_by(tuning.HARD_PROSE, pack) * typical_rate(self.sample.cipher, pack))

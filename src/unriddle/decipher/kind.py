@@ -1,8 +1,7 @@
 """What every kind of step can do, be it a code or a family of ciphers."""
 
 from collections.abc import Sequence
-from random import Random
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from unriddle.errors import InputError
 from unriddle.layouts.layout import Layout
@@ -10,12 +9,15 @@ from unriddle.layouts.words import Words
 from unriddle.lm.pack import Pack
 from unriddle.results import Step
 
+if TYPE_CHECKING:
+    from random import Random
+
 
 class Recipe(NamedTuple):
     """How a puzzle is to be made."""
 
     pack: Pack
-    rng: Random
+    rng: "Random"
     layout: type[Layout] = Words
     change: bool | int = False  # where in the plain form a second key starts; True means anywhere
     homophonic: bool = False

@@ -35,8 +35,9 @@ def _with_slips(hypothesis: Hypothesis, other: Hypothesis) -> float:
     """How much more than `other` it costs, if that has the text which was meant and the differences are slips."""
     if other.sample is not hypothesis.sample:
         return math.inf
-    features = other.sample.cipher.features
-    slips = sum(not features[at] & REPEATED for at in differences(hypothesis.plain, other.plain))
+    features, places = other.sample.cipher.features, differences(hypothesis.plain, other.plain)
+    repeats = other.sample.fresh < len(other.plain)
+    slips = sum(not features[at] & REPEATED for at in places) if repeats else len(places)
     return hypothesis.key.cost - other.key.cost + tuning.SLIP_COST * slips
 
 
@@ -56,7 +57,9 @@ def ranked_costs(hypotheses: Sequence[Hypothesis]) -> dict[Hypothesis, float]:
     }
     for each in hypotheses:
         if each.key.cost < tuning.RULE_COST:
-            costs[each] = min(costs[each], *(_with_slips(each, other) + cost for other, cost in costs.items()))
+            bar = costs[each] - each.key.cost - tuning.SLIP_COST  # no dearer text could make it cheaper
+            slipped = (_with_slips(each, other) + cost for other, cost in costs.items() if cost - other.key.cost < bar)
+            costs[each] = min([costs[each], *slipped])
     # Two layouts that read the same letters are not rivals.
     layouts: dict[tuple[str, str], Hypothesis] = {}
     distinct: dict[Hypothesis, float] = {}

@@ -8,7 +8,7 @@ DENSE = 40  # characters for each oddity
 
 _ODDITY = re.compile(
     r"\s\?|[a-z][A-Z]|[^\W\d][0-9]|[0-9][^\w\s]?\s?[^\s,.\d]|[0-9]\W+[0-9]|\s[,.;:!?]\w|[,;:!?]\w|[^\w\s]{3}"
-    r"|[#%&*+/<=>@\[\\\]^_`{|}~\x00-\x08\x0e-\x1f\u0400-\u04ff\u2190-\U0010ffff]"
+    r"|[#%&*+/<=>@\[\\\]^_`{|}~\x00-\x08\x0e-\x1f]"
 )
 _NUMBER_AND_WORD = re.compile(r"(?<=\d) (?=[^\W\d]{2})")
 
@@ -18,7 +18,8 @@ def oddities(text: str) -> int:
     opening = text[:LOOKED_AT]
     if len(set(opening.lower())) <= FEWEST_LETTERS:
         return len(opening)
-    return len(_ODDITY.findall(_NUMBER_AND_WORD.sub("  ", opening)))
+    foreign = 0 if opening.isascii() else sum("\u0400" <= char <= "\u04ff" or char >= "\u2190" for char in opening)
+    return len(_ODDITY.findall(_NUMBER_AND_WORD.sub("  ", opening))) + foreign
 
 
 def is_disorderly(text: str) -> bool:

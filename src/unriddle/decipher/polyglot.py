@@ -1,25 +1,27 @@
 """Sharing one text's search among the languages. A text that reads well in the first never meets the others."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cached_property
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families import Need
 from unriddle.decipher.families.family import FamilySearch
 from unriddle.decipher.families.substitution.key_change import KeyChangeSearch
+from unriddle.decipher.families.substitution.one_key import OneKeySearch
 from unriddle.decipher.families.substitution.plausibility import surprise
 from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.sample import worded
-from unriddle.decipher.scheduler import Standing, schedule
+from unriddle.decipher.scheduler import AT_ONCE, Standing, schedule
 from unriddle.decipher.searching import Agenda
 from unriddle.layouts.layout import Unfit
 from unriddle.lm.languages import Languages
 from unriddle.lm.pack import Pack
 
 JUDGED = 240  # symbols of a reading that are put before each language
-CONTENDERS, THEIR_RUNS = 2, 2  # the other languages that get more than one run while none has read the text
+SCOUTING_RUNS = 2  # that each search of another language gets while nothing speaks for that language
 COUNTED, FAMILIAR_COUNTS = 2000, 8.0  # characters, and the surprise up to which their counts are a language's own
 
 Standings = Sequence[Standing[FamilySearch]]
@@ -32,6 +34,7 @@ class Polyglot:
         self.home, self.languages = home, languages
         self._agendas: dict[Pack, Agenda | None] = {home.pack: home}
         self._losses: dict[Hypothesis, dict[Pack, float]] = {}
+        self._first: Hypothesis | None = None
         self._by_rule: dict[Pack, Sequence[FamilySearch]] = {}
 
     def agenda(self, pack: Pack) -> Agenda | None:
@@ -43,9 +46,7 @@ class Polyglot:
 
     @cached_property
     def _rivals(self) -> list[Pack]:
-        """A pack with a further letter is one only if the text shows that letter."""
-        shown, own = set(self.home.root.text[:COUNTED].lower()), set(self.home.pack.alphabet.letters)
-        return [pack for pack in self.languages.others if set(pack.alphabet.letters) - own <= shown]
+        return self.languages.rivals(self.home.root.text[:COUNTED])
 
     def _losses_of(self, reading: Hypothesis) -> dict[Pack, float]:
         """How much more its text costs in each language than in its own. A nearly right key shows the language."""
@@ -91,27 +92,64 @@ class Polyglot:
             self._by_rule[agenda.pack] = RuleKeys().searches(agenda.layers[0][:1], agenda.request)
         return self._by_rule[agenda.pack]
 
+    def _waiting(self, standings: Standings) -> dict[Pack, float]:
+        """By how much each other language waits: it goes by the first language's best reading of the text as it is."""
+        direct = (
+            each for _, each, _ in standings if each.sample.pack is self.home.pack and not each.sample.layer.key_cost
+        )
+        losses = self._losses_of(next(direct, standings[0].best))
+        return {pack: losses[pack] - min(map(losses.__getitem__, self._rivals)) for pack in self._rivals}
+
+    def _first_look(self, standings: Standings) -> list[FamilySearch]:
+        """If the counts are those of one key, each language tries the first search's layout before any other family."""
+        first, ran = self._first, {search for search, _, _ in standings}
+        if (
+            not first
+            or first.sample.cipher.homophonic
+            or self._by_counts is self.home.pack
+            or not first.sample.is_uneven
+        ):
+            return []
+        if first.sample.fresh < tuning.FEW_WORDS * 4 / 3 and first.sample.cipher.spaced:  # one run often fails on these
+            again = [
+                each
+                for each, reading, runs in standings
+                if reading.sample is first.sample and isinstance(each, OneKeySearch) and runs < SCOUTING_RUNS
+            ]
+            if again and again[0].optimistic_cost(None) < math.inf:
+                return again
+        waiting = self._waiting(standings)
+        for agenda in filter(None, map(self.agenda, sorted(waiting, key=waiting.__getitem__))):
+            for search in agenda.made_for(Need.ALWAYS):
+                if (
+                    isinstance(search, OneKeySearch)
+                    and search not in ran
+                    and search.nbest.sample.layout is first.sample.layout
+                ):
+                    return [search]
+        return []
+
     def _abroad(self, standings: Standings) -> dict[FamilySearch, float]:
         """For a text that nothing has read well. In a few words any key reads, so only rule keys can tell."""
         leader, runs = standings[0].best, {search: runs for search, _, runs in standings}
-        packs = [*dict.fromkeys(reading.sample.pack for _, reading, _ in standings)]
-        contenders = [pack for pack in packs if pack is not self.home.pack][:CONTENDERS]
-        losses, searches = self._losses_of(leader), dict[FamilySearch, float]()
-        least = min((losses[pack] for pack in self._rivals), default=0)
-        for pack in self._rivals:
+        searches = {}
+        for pack, delay in self._waiting(standings).items():
             if agenda := self.agenda(pack):
-                most = THEIR_RUNS if pack in contenders else 1
-                own = self._scouts(agenda) if leader.is_hard else self._rule_keys(agenda)
-                searches |= {search: losses[pack] - least for search in own if runs.get(search, 0) < most}
+                own = self._scouts(agenda) if leader.is_hard or leader.margin < 0 else self._rule_keys(agenda)
+                searches |= {search: delay for search in own if runs.get(search, 0) < SCOUTING_RUNS}
         return searches
 
     def in_play(self, standings: Standings) -> Sequence[FamilySearch] | dict[FamilySearch, float]:
-        leader = standings[0].best if standings else None
-        pack = leader.sample.pack if leader else self.home.pack
-        fluent = leader is None or (not leader.is_hard and (leader.reads or leader.key.cost < tuning.RULE_COST))
-        if (fluent and pack is self.home.pack) or not self.languages.others or not leader:
+        if not standings:
+            return self.home.in_play(standings)
+        leader, pack = standings[0].best, standings[0].best.sample.pack
+        self._first = self._first or leader
+        fluent = not leader.is_hard and (leader.reads or leader.key.cost < tuning.RULE_COST)
+        if (fluent and pack is self.home.pack) or not self.languages.others:
             return self.home.in_play(standings)
         needs, ran = self._spoken_for(standings), {reading.sample.pack for _, reading, _ in standings}
+        if leader.margin < 0 and needs.keys() <= ran and (first_look := self._first_look(standings)):
+            return dict.fromkeys(first_look, AT_ONCE)
         if not leader.reads and self._by_counts:
             needs[self._by_counts] = Need.UNREAD
         if pack is not self.home.pack:  # its other alphabet may read a letter that this one cannot
@@ -119,9 +157,8 @@ class Polyglot:
         searches = {} if fluent else self._abroad(standings)
         for other, need in needs.items():
             if agenda := self.agenda(other):
-                searches |= dict.fromkeys(agenda.up_to(need), -tuning.RUN_CHARGE * (other not in ran))
-        settled = leader.reads and pack is not self.home.pack
-        own = self.agenda(pack) if settled else self.home
+                searches |= dict.fromkeys(agenda.up_to(need), -tuning.PATIENCE * (other not in ran))
+        own = self.agenda(pack) if leader.reads else self.home
         return dict.fromkeys(own.in_play(standings) if own else (), 0.0) | searches
 
     def run(self, work: float) -> list[FamilySearch]:

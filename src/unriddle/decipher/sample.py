@@ -5,11 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import Self
 
+from unriddle.caching import cached_property
 from unriddle.decipher.layer import Layer
+from unriddle.decipher.periods import is_uneven
 from unriddle.kernels.cipher import Cipher
 from unriddle.kernels.spacing import restore_spaces
 from unriddle.kernels.transcription import decipher, first_places
@@ -127,6 +128,11 @@ class Sample:
     def unknown_cost(self) -> float:
         """That of the hypothesis "I don't know", which writes the symbols down with no language model."""
         return self.cost + math.fsum(self.unknown_costs)
+
+    @cached_property
+    def is_uneven(self) -> bool:
+        """Whether its symbols' counts are like those of the language's letters."""
+        return is_uneven([symbol for symbol in self.cipher.ids if symbol >= 0], self.pack)
 
     @cached_property
     def clear_profile(self) -> Profile | None:

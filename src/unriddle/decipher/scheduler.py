@@ -7,6 +7,8 @@ from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 from unriddle import tuning
 from unriddle.kernels.deadline import Deadline
 
+AT_ONCE = -math.inf
+
 
 class Costed(Protocol):
     @property
@@ -49,7 +51,7 @@ class Standing(NamedTuple, Generic[Running]):
 
 class _Entry(Generic[Running]):
     def __init__(self, search: Running) -> None:
-        self.search, self.runs = search, 0
+        self.search, self.runs, self.spent = search, 0, 0.0
         self.promise = search.optimistic_cost(None)
 
     @property
@@ -75,7 +77,8 @@ def schedule(
     """Run searches until none could beat the best hypothesis or "I don't know", or the `work` is done.
 
     `in_play` gives the searches that are worth asking, given the standings so far, the best first. It may map each to
-    a delay: by so many nats that search lets the others go first.
+    a delay: by so many nats it lets the others go first. With the delay `AT_ONCE` it is run whatever it hopes.
+    The likeliest search may use all of the work, whatever the others have used.
     Returns those that found anything, the best first. There is one if there can be, however late or hopeless.
     """
     known = {search: _Entry(search) for search in in_play([])}
@@ -85,30 +88,34 @@ def schedule(
         return found[entry].cost
 
     # Even if all look worse than not knowing, the likeliest search deserves its runs.
-    ceiling = max(unknown_cost, min((entry.promise for entry in known.values()), default=0))
+    likeliest = min(known.values(), key=lambda entry: entry.promise, default=None)
+    ceiling = max(unknown_cost, likeliest.promise if likeliest else 0)
     while not (found and deadline.expired):
         standings = [Standing(each.search, found[each], each.runs) for each in sorted(found, key=cost_of)]
         leader, searches = standings[0].best if standings else None, in_play(standings)
         known |= {search: _Entry(search) for search in searches if search not in known}
         entries = [known[search] for search in searches]
         bar = min((entry.search.reached_cost() for entry in found), default=math.inf) + tuning.HOPE_MARGIN
-        waiting = {}
+        waiting, spent = {}, sum(entry.spent for entry in known.values())
         for entry in entries:
             optimistic = entry.search.optimistic_cost(leader)
             charged = optimistic + tuning.RUN_CHARGE * entry.runs
             # A search that looked as good as one that has been run gets a run too, however well that one did.
             its_turn = not entry.runs and any(entry.promise <= other.promise < math.inf for other in found)
-            worthwhile = (its_turn or entry.expected_cost(optimistic) <= bar) and charged <= ceiling + tuning.PATIENCE
+            delay = searches[entry.search] if isinstance(searches, Mapping) else 0
+            worthwhile = delay == AT_ONCE or (
+                (its_turn or entry.expected_cost(optimistic) <= bar) and charged <= ceiling + tuning.PATIENCE
+            )
+            left = work - (entry.spent if entry is likeliest or delay == AT_ONCE else spent)
             if optimistic < math.inf and (
-                (worthwhile and entry.search.work(entry.budget) <= work) or not (found or entry.runs)
+                (worthwhile and entry.search.work(entry.budget) <= left) or not (found or entry.runs)
             ):
-                delay = searches[entry.search] if isinstance(searches, Mapping) else 0
                 waiting[entry] = max(charged, entry.expected_cost(optimistic)) + delay
         if not waiting:
             break
         entry = min(waiting, key=waiting.__getitem__)
         deadline.stage = f"searching for {entry.search.label}, round {entry.runs + 1}"
-        work -= entry.search.work(entry.budget)
+        entry.spent += entry.search.work(entry.budget)
         if (best := entry.search.run(entry.budget, leader)) is not None:
             found[entry] = best
         entry.runs += 1

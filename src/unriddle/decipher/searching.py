@@ -16,6 +16,7 @@ from unriddle.decipher.orderliness import is_disorderly, oddities
 from unriddle.decipher.sample import LONGEST_WHOLE, Sample
 from unriddle.decipher.scheduler import Standing, schedule
 from unriddle.layouts import parse
+from unriddle.layouts.course import Course
 from unriddle.layouts.layout import Layout, Unfit
 from unriddle.layouts.unspaced import Unspaced
 from unriddle.lm.pack import Pack
@@ -23,11 +24,8 @@ from unriddle.lm.pack import Pack
 EXCERPT, EXCERPTS = 2500, 5  # characters on which the layout of a long text is chosen, and how many such are compared
 
 
-def allowance(request: Request, length: int = 0) -> float:
-    """The work for a text of so many characters. A unit of it takes less time on a short text."""
-    if request.options.effort == "deep":
-        return tuning.DEEP_WORK
-    return tuning.SHORT_WORK if 0 < length < 2 * tuning.SURE_LENGTH else tuning.WORK
+def allowance(request: Request) -> float:
+    return tuning.DEEP_WORK if request.options.effort == "deep" else tuning.WORK
 
 
 def searches_for(samples: Sequence[Sample], need: Need, request: Request) -> list[FamilySearch]:
@@ -75,6 +73,11 @@ def samples_of(layer: Layer, kind: type[Layout] | None, pack: Pack, request: Req
     if len(text) > LONGEST_WHOLE:
         samples = samples[:1]
     return samples, min(sample.unknown_cost for sample in samples)
+
+
+def _is_odd(layout: Layout) -> bool:
+    """Whether it has signs that a further step might explain. Enciphered spaces and periods fall anywhere."""
+    return not isinstance(layout, Course) and oddities(layout.text) > 0
 
 
 class Agenda:
@@ -148,7 +151,7 @@ class Agenda:
         if not leader.reads or leader.cost > tuning.READ_RATIO * self.unknown_cost:
             return Need.UNREAD
         changing = leader.key.changes and not self.request.options.breakpoint
-        flawed = leader.flaws or changing or leader.is_hard or oddities(leader.sample.layout.text)
+        flawed = leader.flaws or changing or leader.is_hard or _is_odd(leader.sample.layout)
         return Need.FLAWED if flawed else Need.ALWAYS
 
     def need_met_by(self, search: FamilySearch) -> Need | None:

@@ -65,7 +65,7 @@ def _outcome(found: Sequence[FamilySearch], unknown_cost: float, request: Reques
 
 
 def _unhinted(polyglot: Polyglot, request: Request) -> Outcome:
-    found, unknown_cost = polyglot.run(allowance(request, len(polyglot.home.root.text))), polyglot.home.unknown_cost
+    found, unknown_cost = polyglot.run(allowance(request)), polyglot.home.unknown_cost
     if not found:
         raise InputError(f"the text cannot be read as {' or '.join(sorted(request.options.ciphers or ['a cipher']))}")
     best = found[0].best

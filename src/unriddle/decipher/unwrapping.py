@@ -14,7 +14,7 @@ from unriddle.decipher.codes.code import Code, Guess, checked
 from unriddle.decipher.codes.merged_letters import restored
 from unriddle.decipher.families.family import Request
 from unriddle.decipher.layer import Layer
-from unriddle.decipher.orderliness import LOOKED_AT, oddities
+from unriddle.decipher.orderliness import LOOKED_AT, is_disorderly, oddities
 from unriddle.decipher.plain import as_it_stands
 from unriddle.layouts.description import LONGEST, spelling_cost
 from unriddle.lm.pack import Pack
@@ -22,7 +22,7 @@ from unriddle.options import MAX_CODES
 from unriddle.results import Step
 
 MOST_TEXTS = 200  # that are looked into, in the whole tree
-SHORT, LONGEST_CHECKED = 40, 200_000  # characters
+SHORT, LONG, LONGEST_CHECKED = 40, 20_000, 200_000  # characters
 MOST_LEAVES, MOST_TURNED = 12, 2
 SHORTEST_DECISIVE = 8  # characters; a shorter text may come out by chance
 USUAL_SEPARATORS, LOST_COST = " \n,:-/|", 4.0
@@ -80,7 +80,9 @@ def _likeliest(branches: Sequence[list[Layer]], pack: Pack) -> list[Layer]:
 
 
 def _is_plain(layer: Layer, pack: Pack) -> bool:
-    """Whether it is language from end to end, with nothing in it that could be a code."""
+    """Whether it is language from end to end, with nothing in it that could be a code. A long one is only sampled."""
+    if len(layer.text) > LONG:
+        return not any(is_disorderly(layer.text[at : at + LOOKED_AT]) for at in (0, len(layer.text) // 2))
     reading = as_it_stands(layer, pack) if len(layer.text) <= LOOKED_AT and not oddities(layer.text) else None
     return reading is not None and reading.reads and not reading.unexplained
 

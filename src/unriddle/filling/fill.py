@@ -79,6 +79,9 @@ def _language(text: str, options: Options) -> Pack:
     start, languages = max(text.index(options.gap) - JUDGED // 2, 0), Languages(options)
     known = " ".join(word for word in text[start : start + JUDGED].split() if options.gap not in word)
 
+    if not any(map(str.isalpha, known)):
+        return languages.first
+
     def cost(pack: Pack) -> float:
         """Letters that the pack lacks must be paid for too."""
         lacking = sum(char.isalpha() and not pack.alphabet.fold(char) for char in known)

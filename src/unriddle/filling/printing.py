@@ -30,6 +30,7 @@ class Printing:
         self.bare = not self.cased and not _UNPRINTED.search(known)
         self.chars = letters + " ." + MARKS + digits
         self._bare_cost = min(math.log1p(math.exp(min(MARKS_A_CHARACTER * len(known), 20))), MOST_BARE_COST) * self.bare
+        self._surroundings = lru_cache(1)(surroundings)  # each option of a gap asks
         self.rough_cost = lru_cache(None)(self._rough_cost)
 
     def _rough_cost(self, left: str, char: str, right: str) -> float:
@@ -54,7 +55,7 @@ class Printing:
         lead, sequel = text[max(at - REACH, 0) : at], text[at + 1 : at + 1 + REACH]
         starts = [word.start() for word in WORD.finditer(lead) if word.end() < len(lead)]
         stop = next((word.end() for word in WORD.finditer(sequel) if word.start()), None)
-        context = surroundings(text, at - len(lead) + starts[-1]) if starts else ("", "")
+        context = self._surroundings(text, at - len(lead) + starts[-1]) if starts else ("", "")
         lead = lead[starts[-1] :] if starts else f"{edge}. {lead.lstrip()}"
 
         def cost(char: str) -> float:

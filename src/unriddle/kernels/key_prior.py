@@ -3,6 +3,8 @@
 A row is one alphabet written under the other, with UNMAPPED where the text does not show the letter.
 """
 
+import math
+
 import cython
 from cython.cimports.libc.math import exp, log
 from cython.cimports.libc.string import memset
@@ -127,3 +129,27 @@ def key_prior_cost(
     )
     random: cython.double = (1 - _PLAIN - _SHIFT - _REVERSED - _AFFINE - _KEYWORD) * exp(-random_cost)
     return -log(random + keyword + _affine_probability(plain_row, letters))
+
+
+def affine_keys(
+    ranks: bytes, counts: list[int], costs: cython.float[::1], limit: cython.float
+) -> list[tuple[float, bytes]]:
+    """The affine keys under which letters with these `costs` come to less than `limit`, the cheapest first."""
+    letters: cython.int = costs.shape[0]
+    symbols: cython.int = len(ranks)
+    if symbols != len(counts) or symbols > MAX_SYMBOLS:
+        raise ValueError("the counts do not fit the symbols")
+    own, key = cython.declare(cython.int[64]), cython.declare(u8[64])
+    places: BytesP = ranks
+    for symbol in range(symbols):
+        own[symbol] = counts[symbol]
+    found = []
+    for step in range(1, letters):
+        for shift in range(letters if math.gcd(step, letters) == 1 else 0):
+            total: cython.float = 0
+            for symbol in range(symbols):
+                key[symbol] = (places[symbol] * step + shift) % letters
+                total += own[symbol] * costs[key[symbol]]
+            if total < limit:
+                found.append((total, cython.cast(cython.p_char, key)[:symbols]))
+    return sorted(found)

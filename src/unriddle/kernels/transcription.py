@@ -2,6 +2,7 @@
 
 from array import array
 from collections.abc import Mapping
+from typing import Any
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
@@ -28,7 +29,7 @@ def transcribe(text: str, numbers: Mapping[str, int]) -> tuple[array, array]:
 
 
 def end_words(
-    ids: cython.int[::1], offsets: cython.int[::1], ends: list, stops: list, features: list, space: cython.int
+    ids: cython.int[::1], offsets: cython.int[::1], ends: Any, stops: list, features: Any, space: cython.int
 ) -> tuple[array, array, array]:
     """Ids, offsets and orthographic features, with a space between words and a period after those that have a stop.
 

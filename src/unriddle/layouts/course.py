@@ -74,7 +74,7 @@ class Course(Layout):
         self.names = list(dict.fromkeys(symbols[char] for char in sorted(symbols, key=text.index)))
         self.check_names("symbols")
         ids, self.offsets = transcribe(text, {char: self.names.index(name) for char, name in symbols.items()})
-        features = no_features(len(ids))
+        features, self.far_fetched = no_features(len(ids)), not {" ", "."} & {*self.names}
         self.cipher = Cipher(ids, features, len(self.names), alphabet.size, True, homophonic, cut_cost=CUT_COST)
 
     def print_cost(self) -> float:

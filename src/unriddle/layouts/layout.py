@@ -4,9 +4,9 @@ import re
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, ClassVar, Self
 
+from unriddle.caching import cached_property
 from unriddle.errors import InputError
 from unriddle.kernels.cipher import MAX_HOMOPHONES, Cipher
 from unriddle.layouts.description import LONGEST, inventory_cost
@@ -37,6 +37,7 @@ class Layout(ABC):
     offsets: "array[int]"
     names: Sequence[str]  # of the cipher symbols, by their numbers
     plausible = True  # whether this text is worth a search in it, unasked
+    far_fetched = False  # whether another layout should be searched first, whatever this one may hope for
     asides: Sequence[Aside] = ()
 
     def __init__(self, text: str, alphabet: Alphabet, homophonic: bool, variant: Variant) -> None:

@@ -4,9 +4,9 @@ import re
 from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cached_property
 from itertools import accumulate, chain
 
+from unriddle.caching import cached_property
 from unriddle.kernels.cipher import NEVER_CUT, Cipher
 from unriddle.kernels.transcription import end_words
 from unriddle.layouts.description import LONGEST, gaps_cost, sequence_cost

@@ -1,6 +1,7 @@
 """The `words` layout: the letters are enciphered, and spaces, case and punctuation are real."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -12,7 +13,7 @@ from unriddle.layouts.layout import Layout, Unfit, Variant
 from unriddle.layouts.letters import cipher_letters, ids_of, in_place, ranks_of
 from unriddle.text.alphabet import APOSTROPHES, Alphabet, CharMap, capital
 from unriddle.text.flags import STAND_INS, Flags, flag_variants
-from unriddle.text.orthography import features_of, is_stop
+from unriddle.text.orthography import features_of, is_stop, split_words
 
 # These match a text's shape, in which every letter is "a" or "A".
 _WORD = re.compile(r"([aA]+(?:'[aA]+)*)")
@@ -44,7 +45,7 @@ class Words(Layout):
                 return "A" if STAND_INS.get(char, char).isupper() else "a"
             return "'" if char in APOSTROPHES else "-" if char in _SOFT_HYPHENS else "?" if char in "aA" else char
 
-        parts = (_BROKEN_WORD if self.variant.get("rejoin") else _WORD).split(text.translate(CharMap(shape_of)))
+        parts = split_words(_BROKEN_WORD if self.variant.get("rejoin") else _WORD, text.translate(CharMap(shape_of)))
         shapes, gaps = parts[1::2], parts[::2]
         if self.variant.get("rejoin") and not any("-" in word for word in set(shapes)):
             raise Unfit("no word of the text is broken")
@@ -52,7 +53,7 @@ class Words(Layout):
         stops = {gap: is_stop(gap) for gap in set(gaps)}
         ids, self.offsets, features = end_words(
             *transcribe(text, numbers),
-            list(accumulate(map(len, parts)))[1::2],
+            array("i", accumulate(map(len, parts)))[1::2],
             list(map(stops.__getitem__, gaps[1:])),
             features_of(shapes, gaps, [word[0] == "A" for word in shapes]),
             alphabet.space,

@@ -1,9 +1,10 @@
 """The packs that a request may be read with: the one that it names, or else every installed one."""
 
 from collections.abc import Callable
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.errors import InputError
 from unriddle.lm.pack import ENGLISH, MANIFEST, Pack, installed_folder, installed_pack, open_pack
 from unriddle.options import AUTO, Options
@@ -48,6 +49,11 @@ class Languages:
             [name for name in installed() if name != ENGLISH] if self._language == AUTO else _names(self._language)[1:]
         )
         return [_expecting(installed_pack(name), self._words) for name in names]
+
+    def rivals(self, shown: str) -> list[Pack]:
+        """The others; but one with a further letter only if this text shows that letter."""
+        seen = {*shown.lower(), *self.first.alphabet.letters}
+        return [pack for pack in self.others if seen >= {*pack.alphabet.letters}]
 
     def cost(self, pack: Pack) -> float:
         """What a hypothesis pays for being read with this pack."""

@@ -35,6 +35,14 @@ TYPOGRAPHY = "typography.json"
 FILES = frozenset([MANIFEST, TYPOGRAPHY, "gap.safetensors", "speller.safetensors", *(f"{name}.npy" for name in TABLES)])
 
 
+# The checksum reads every page, and Linux maps them faster all at once.
+_MAPPING: dict[str, Any] = (
+    {"flags": mmap.MAP_SHARED | mmap.MAP_POPULATE, "prot": mmap.PROT_READ}
+    if hasattr(mmap, "MAP_POPULATE")
+    else {"access": mmap.ACCESS_READ}
+)
+
+
 def _finite(text: str) -> float:
     if not abs(float(text)) < 1e6:
         raise ValueError(f"the number {text} is out of range")
@@ -91,7 +99,7 @@ class Pack:
         if name not in self._mapped:
             with self.reading(), (self.folder / name).open("rb") as file:
                 entry = self.manifest["files"][name]
-                data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+                data = memoryview(mmap.mmap(file.fileno(), 0, **_MAPPING))
                 if xxh3_64_hexdigest(data) != entry["xxh3"]:
                     raise ValueError(f"{name} does not match its checksum")
                 self._mapped[name] = data[entry["offset"] :]
@@ -144,8 +152,8 @@ class Pack:
 
     def word_cost(self, ids: bytes) -> float:
         """A word's cost out of context; infinite if the lexicon lacks it."""
-        known = self.scorer.describe(ids)
-        return known.cost if known else math.inf
+        cost: float = self.scorer.listed_cost(ids)
+        return cost
 
     def grid(self, spaced: bool) -> tuple[memoryview, int, int]:
         """The dense n-gram table of all symbols or of letters alone, how many symbols that is, and its order."""

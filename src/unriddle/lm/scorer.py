@@ -62,12 +62,16 @@ _CACHE_SHARE = cython.declare(cython.float, tuning.CACHE_SHARE)
 _JUNK = cython.declare(cython.float, tuning.JUNK_COST)
 _SUFFIX = cython.declare(cython.float, tuning.SUFFIX_COST)
 _STRAY_APOSTROPHE = cython.declare(cython.float, tuning.STRAY_APOSTROPHE_COST)
+_GAINS_A_NAT = cython.declare(cython.float, 256)
+_GAINS = cython.declare(cython.float[1537])  # of adding a second way, by how much dearer that is
+for _cell in range(1537):
+    _GAINS[_cell] = math.log1p(math.exp(-(_cell + 0.5) / _GAINS_A_NAT))
 
 
 def log_add(first: cython.float, second: cython.float) -> cython.float:
     """The cost of an event that can come about in two ways."""
     gap: cython.float = abs(first - second)
-    return min(first, second) - (log1pf(expf(-gap)) if gap < 6 else 0)
+    return min(first, second) - (_GAINS[cython.cast(cython.int, gap * _GAINS_A_NAT)] if gap < 6 else 0)
 
 
 def clear(cache: CacheP) -> cython.void:
@@ -334,11 +338,17 @@ class Scorer:
         record: WordP = self.record(word)
         return self.features_cost(cython.address(state), record if record else cython.address(self.unknown), features)
 
-    def describe(self, word: Bytes) -> "Description | None":
+    def listed_cost(self, word: Bytes) -> float:
+        """A word's cost out of context; infinite if it is neither listed nor expected."""
         record: WordP = self.record(word)
         expected = self.expected_cost if self.expects(_hashed(word)) else math.inf
         if not record:
-            return Description(expected, True, 0) if expected < math.inf else None
-        cost = min((record.cost + self.unknown.share if record.backoff == RARE else record.share) * _STEP, expected)
+            return expected
+        return min((record.cost + self.unknown.share if record.backoff == RARE else record.share) * _STEP, expected)
+
+    def describe(self, word: Bytes) -> "Description | None":
+        record: WordP = self.record(word)
+        if not record:
+            return Description(self.expected_cost, True, 0) if self.expects(_hashed(word)) else None
         apostrophe = record.apostrophe_place if record.traits[TRAITS - 1] > 128 else 0
-        return Description(cost, record.traits[0] > 128, apostrophe)
+        return Description(self.listed_cost(word), record.traits[0] > 128, apostrophe)

@@ -170,6 +170,24 @@ def word_hashes(words: Bytes, space: cython.int) -> array:
     return hashes
 
 
+def with_letters(words: Bytes, letters: Bytes, space: cython.int) -> list[bytes]:
+    """Of a run of words that each end with `space`, those that have just these letters. A sum of hashes tells."""
+    wanted: u64 = 0
+    for i in range(letters.shape[0]):
+        wanted += extend(letters[i], 0)
+    total: u64 = 0
+    start: cython.Py_ssize_t = 0
+    found = []
+    for i in range(words.shape[0]):
+        if words[i] != space:
+            total += extend(words[i], 0)
+            continue
+        if total == wanted and i - start == letters.shape[0]:
+            found.append(cython.cast(cython.p_char, cython.address(words[start]))[: i - start])
+        total, start = 0, i + 1
+    return found
+
+
 def extend_all(prefixes: u64[::1], items: u64[::1]) -> array:
     """`extend` on each pair."""
     hashes = array("Q", [0]) * len(items)

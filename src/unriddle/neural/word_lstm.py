@@ -10,7 +10,9 @@ from os.path import commonprefix
 from typing import Any
 
 import cython
+from cython.cimports.libc.math import fabsf
 from cython.cimports.libc.string import memset
+from cython.cimports.unriddle.kernels.vectors import four_dots
 from cython.cimports.unriddle.lm.scorer import Scorer, log_add
 from cython.cimports.unriddle.lm.tables import extend
 from cython.cimports.unriddle.lm.types import RARE, Bytes, BytesP, FeaturesP, History, WordP, u16, u32, u64
@@ -38,18 +40,14 @@ LSTMState = cython.struct(history=History, cell=cython.float[512], output=cython
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _tanh(x: cython.float) -> cython.float:
-    """Within 0.0001, by a continued fraction; the library's takes as long as the rest of a step."""
-    x = max(-4.97, min(4.97, x))
-    s: cython.float = x * x
-    return x * (135135 + s * (17325 + s * (378 + s))) / (135135 + s * (62370 + s * (3150 + s * 28)))
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _sigmoid(x: cython.float) -> cython.float:
-    return (1 + _tanh(x / 2)) / 2
+def _tanh(values: cython.p_float, count: cython.int, scale: cython.float) -> cython.void:
+    """Of each value times `scale`, in place. A continued fraction is within 0.0001, and can be done four at a time."""
+    flat: cython.float = 4.97
+    for i in range(count):
+        x: cython.float = (fabsf(values[i] * scale + flat) - fabsf(values[i] * scale - flat)) / 2
+        s: cython.float = x * x
+        above: cython.float = 135135 + s * (17325 + s * (378 + s))
+        values[i] = x * above / (135135 + s * (62370 + s * (3150 + s * 28)))
 
 
 @cython.final
@@ -74,10 +72,7 @@ class _Matrix:
         for first in range(self.rows // 4):
             start = cython.cast(cython.p_short, cython.address(self.data[0])) + 4 * first * stride
             weights: cython.p_short = start + cython.sizeof(Row) // 2
-            totals[0] = totals[1] = totals[2] = totals[3] = 0
-            for j in range(self.columns):
-                for i in range(4):
-                    totals[i] += weights[i * stride + j] * vector[j]
+            four_dots(weights, stride, vector, self.columns, totals)
             for i in range(4):
                 row = cython.cast(cython.pointer[Row], start + i * stride)
                 sums[4 * first + i] += totals[i] * scale * row.scale + row.bias
@@ -157,11 +152,15 @@ class WordLSTM:
         memset(gates, 0, 4 * width * cython.sizeof(cython.float))
         self.input.add_product(vector, token.scale, gates)
         self.recurrent.add_product(state.output, 1 / _ONE, gates)
+        row: cython.p_float = gates
+        for gate in range(4):  # a sigmoid is (1 + tanh(x / 2)) / 2
+            _tanh(row + gate * width, width, 1 if gate == 2 else 0.5)
         for i in range(width):
-            state.cell[i] = _sigmoid(gates[width + i]) * state.cell[i] + _sigmoid(gates[i]) * _tanh(
-                gates[2 * width + i]
-            )
-            state.output[i] = cython.cast(cython.short, _ONE * _sigmoid(gates[3 * width + i]) * _tanh(state.cell[i]))
+            state.cell[i] = ((1 + row[width + i]) * state.cell[i] + (1 + row[i]) * row[2 * width + i]) / 2
+            row[i] = state.cell[i]
+        _tanh(row, width, 1)
+        for i in range(width):
+            state.output[i] = cython.cast(cython.short, _ONE * (1 + row[3 * width + i]) / 2 * row[i])
         self.output.add_product(state.output, 1 / _ONE, state.expected)
 
     @cython.cfunc

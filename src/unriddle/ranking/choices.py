@@ -19,7 +19,7 @@ SEQUEL = 40  # characters after a choice that are read; each option pays for the
 SHARED = 400  # characters; excerpts start on multiples of this, so that those of near choices share their opening
 
 
-@dataclass
+@dataclass(slots=True)
 class Choice:
     """The ways to write some places of a text, all of one length. The first is the one taken."""
 

@@ -20,9 +20,25 @@ LINE_BREAKS = "\n\r\v\f\x85\u2028\u2029"
 LETTERS = rf"[^\W\d_{APOSTROPHES}]+"
 WORD = re.compile(f"({LETTERS}(?:[{APOSTROPHES}]{LETTERS})*)")
 
+CHUNK = 200_000  # characters
+
+_BETWEEN_WORDS = re.compile(r"\w\s")
 _PAUSES = frozenset(PAUSES)
 _STOPS = frozenset(STOPS)
 _OPENERS = frozenset(STOPS + LINE_BREAKS + ':"\u201c\u201e\u00ab\u2014')
+
+
+def split_words(pattern: re.Pattern[str], text: str) -> list[str]:
+    """`pattern.split`, a chunk at a time and with equal pieces as one object, to spare memory on a long text."""
+    if len(text) <= CHUNK:
+        return pattern.split(text)
+    parts, start, shared = [""], 0, dict[str, str]()
+    while start < len(text):
+        cut = _BETWEEN_WORDS.search(text, start + CHUNK)
+        first, *rest = pattern.split(text[start : (start := cut.end() if cut else len(text))])
+        parts[-1] += first
+        parts += map(shared.setdefault, rest, rest)
+    return parts
 
 
 def no_features(length: int, everywhere: int = 0) -> "array[int]":
@@ -44,11 +60,11 @@ def gap_features(gap: str) -> tuple[int, int]:
 
 def apostrophe_features(word: str) -> int:
     """The features for a word's last apostrophe, if it has one."""
-    at = max(map(word.rfind, APOSTROPHES))
+    at = -1 if word.isascii() and word.isalpha() else max(map(word.rfind, APOSTROPHES))
     return APOSTROPHE | min(len(word) - at - 1, MAX_PLACE) << PLACE_SHIFT if at >= 0 else 0
 
 
-def features_of(words: Sequence[str], gaps: Sequence[str], capitals: Sequence[bool]) -> list[int]:
+def features_of(words: Sequence[str], gaps: Sequence[str], capitals: Sequence[bool]) -> "array[int]":
     """The features of each word. `gaps` has one more item: what stands before, between and after them.
 
     Capitals and punctuation count only in a text that uses them; puzzle books star names instead.
@@ -62,7 +78,7 @@ def features_of(words: Sequence[str], gaps: Sequence[str], capitals: Sequence[bo
     punctuated = cased or any(apostrophes.values()) or any(before & PAUSE_AFTER for before, _ in beside.values())
     common = PUNCTUATED * punctuated | MAY_OPEN * (not any(map(is_stop, beside)))
     case_known = CASED * (cased or starred)
-    features = []
+    features = array("H")
     for at, word in enumerate(words):
         feature_bits = beside[gaps[at]][1] | beside[gaps[at + 1]][0] | apostrophes[word]
         if at and not feature_bits & MAY_OPEN and (capitals[at] or len(word) > 1 or not starred):

@@ -28,6 +28,9 @@ class WordCandidates:
         self.deadline = deadline
         self.pack, self.width = pack, 1 if beam == 1 else beam * tuning.LETTERS_A_BEAM
         self.letter = CharMap(lambda char: pack.alphabet.fold(char)[:1] or "?")
+        self._id = CharMap(
+            lambda char: "" if char in APOSTROPHES else pack.alphabet.ids(self.letter[ord(char)]).decode()
+        )
         self.known: dict[str, Spellings | None] = {}
         self.every_anagram = False  # whether even the rarest listed words are wanted
         self.adopt(FREE)
@@ -38,10 +41,10 @@ class WordCandidates:
             self.known.clear()
 
     def ids(self, word: str) -> bytes:
-        return self.pack.alphabet.ids(_APOSTROPHE.sub("", word).translate(self.letter))
+        return word.translate(self._id).encode()
 
     def _capitals(self, run: str) -> set[int]:
-        return set(self.ids("".join(filter(str.isupper, run))))
+        return set() if run.islower() else set(self.ids("".join(filter(str.isupper, run))))
 
     def _arranged(self, ids: bytes, capitals: set[int]) -> list[bytes]:
         """The likeliest orders of these letters, for each letter that may come first."""
@@ -56,10 +59,9 @@ class WordCandidates:
     def _run(self, run: str) -> tuple[list[bytes], list[bytes], bool]:
         """The listed and the unlisted spellings of one run of letters, and whether it is rare."""
         ids, capitals = self.ids(run), self._capitals(run)
-        costs = {
-            word: self.pack.word_cost(word) + self.mode.exception_cost(word, ids)
-            for word in self.pack.anagrams.find(ids)
-        }
+        costs = {word: self.pack.word_cost(word) for word in self.pack.anagrams.find(ids)}
+        if self.head or self.tail:
+            costs = {word: cost + self.mode.exception_cost(word, ids) for word, cost in costs.items()}
         ranked = sorted(costs, key=costs.__getitem__)
         likely = [word for word in ranked if not capitals or word[0] in capitals]
         least = costs[likely[0]] if likely else math.inf
@@ -106,12 +108,10 @@ class WordCandidates:
 
     def spellings(self, word: str) -> Spellings | None:
         """None for a word in a script that the pack lacks, or too long to be one."""
-        if word not in self.known:
-            same = word if self.head or self.tail or not is_alphabetic(word) else "".join(sorted(word))
-            if same not in self.known:
-                self.known[same] = self._spellings(same)
-            self.known[word] = self.known[same]
-        return self.known[word]
+        same = word if self.head or self.tail or not is_alphabetic(word) else "".join(sorted(word))
+        if same not in self.known:
+            self.known[same] = self._spellings(same)
+        return self.known[same]
 
     def _restore_run(self, ids: bytes, run: str) -> str:
         spare: dict[int, list[str]] = {}

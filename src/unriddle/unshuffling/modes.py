@@ -1,7 +1,6 @@
 """Telling from a text how it was shuffled: wholly, around fixed first or last letters, in part, or not at all."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from unriddle.ranking.probability import probabilities
 
 def orders(word: str | bytes) -> float:
     """In how many ways the characters can be arranged."""
-    return math.factorial(len(word)) / math.prod(map(math.factorial, Counter(word).values()))
+    return math.factorial(len(word)) / math.prod(map(math.factorial, map(word.count, set(word))))  # type: ignore[arg-type]
 
 
 class ShuffleMode(NamedTuple):
@@ -49,7 +48,7 @@ def likeliest_mode(words: Mapping[bytes, Sequence[tuple[bytes, float]]]) -> tupl
     """The mode and its probability, from each distinct word and its spellings' chances under a free shuffle."""
     costs = [mode.prior_cost for mode in MODES]
     for shown, spellings in words.items():
-        arrangements, likely = orders(shown), [pair for pair in spellings if pair[1] > 1e-9]
+        arrangements, likely = orders(shown), [pair for pair in spellings if pair[1] > 1e-6]
         for at, mode in enumerate(MODES if arrangements > 1 else ()):
             if mode is not FREE:
                 ratio = sum([mode.likelihood_ratio(true, shown, arrangements) * chance for true, chance in likely])

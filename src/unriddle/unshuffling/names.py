@@ -1,6 +1,7 @@
 """Spelling a name one way wherever it occurs in a shuffled text."""
 
 import re
+from array import array
 from collections.abc import Iterable
 from itertools import accumulate
 from statistics import fmean
@@ -40,7 +41,7 @@ def _joint(places: list[Choice], length: int) -> Choice:
 
 def choices_of(text: Shuffled, doubts: Iterable[Doubt]) -> list[Choice]:
     """A choice for each word in doubt, but one for all the places of a name."""
-    offsets = list(accumulate(map(len, text.parts)))
+    offsets = array("i", accumulate(map(len, text.parts)))
     choices: list[Choice] = []
     names: dict[tuple[str, str], list[Choice]] = {}
     for at, options in doubts:

@@ -1,20 +1,25 @@
 """The best reading of a run of shuffled words: the beam, a second pass with what it learnt, and the word LSTM."""
 
+from collections.abc import Iterator, Sequence
 from itertools import accumulate
 
 from unriddle import tuning
 from unriddle.lm.pack import Pack
 from unriddle.neural.rescorers import LSTMRescorer
 from unriddle.ranking.probability import cost_of, probabilities
-from unriddle.ranking.rescoring import SlotCall, rescore
+from unriddle.ranking.rescoring import Excerpt, SlotCall, rescore
 from unriddle.unshuffling.shuffled import Passage, Shuffled
 
 MOST_RESCORED = 24  # words of a passage; prose has about a third as many close calls
+BEFORE, AFTER = 40, 24  # swept: the symbols of context that the word LSTM needs here
 CLOSE = 0.96  # a word that is likelier than this is not rescored
 
 
 class WordCall(SlotCall):
     job = "words"
+
+    def excerpts(self, options: Sequence[int], before: int, after: int) -> Iterator[Excerpt]:
+        return super().excerpts(options, min(before, BEFORE), min(after, AFTER))
 
 
 def _recurring(passage: Passage, pack: Pack) -> list[bytes]:

@@ -13,7 +13,7 @@ from unriddle.lm.pack import Pack
 from unriddle.options import MAX_TOP
 from unriddle.ranking.language import unexplained_words
 from unriddle.text.alphabet import is_alphabetic
-from unriddle.text.orthography import WORD, features_of, is_stop, no_features
+from unriddle.text.orthography import WORD, features_of, is_stop, no_features, split_words
 from unriddle.unshuffling.candidates import WordCandidates
 from unriddle.unshuffling.modes import FREE, NONE, SOME, ShuffleMode, likeliest_mode, orders
 
@@ -46,7 +46,7 @@ class Shuffled:
     """`parts` has the words at its odd places, and what stands between them at its even ones."""
 
     def __init__(self, text: str, pack: Pack, beam: int, deadline: Deadline) -> None:
-        self.pack, self.beam, self.parts = pack, beam, WORD.split(text)
+        self.pack, self.beam, self.parts = pack, beam, split_words(WORD, text)
         self.words, gaps = self.parts[1::2], self.parts[::2]
         self.features = features_of(self.words, gaps, [not word.islower() for word in self.words])
         tails = {gap: pack.alphabet.ids(". " if is_stop(gap) else " ") for gap in set(gaps)}
@@ -83,7 +83,7 @@ class Shuffled:
 
     def options_at(self, at: int) -> list[Option]:
         options = self.options_of(self.words[at], 1 if self.mode is SOME else None)
-        if (initials := self._initials(at)) is None:
+        if not self.words[at].isupper() or (initials := self._initials(at)) is None:
             return options
         # A famous acronym, such as UTC, need not follow its words.
         known = filter(None, (self.pack.scorer.describe(ids) for ids, _ in options))

@@ -1,6 +1,7 @@
 """Putting the letters of each word back in order, with one beam that runs across the words."""
 
 import math
+from array import array
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ def _written(text: Shuffled, passage: Passage, top: int) -> list[Doubt]:
             continue
         text.parts[2 * at + 1] = best = text.candidates.restore_case(own[pick][0], word)
         ways = [(best, row[pick])]
-        if accents := text.candidates.other_accents(best):
+        if not best.isascii() and (accents := text.candidates.other_accents(best)):
             ways = [(best, tuning.ACCENT_CHANCE * row[pick])]
             ways += [(other, (1 - tuning.ACCENT_CHANCE) * row[pick] / len(accents)) for other in accents]
         if ways[0][1] < tuning.SETTLED or (top > 1 and len(own) > 1):
@@ -80,7 +81,7 @@ class Unshuffled:
 
     def unexplained(self) -> list[int]:
         """The offsets of the words that do not read as language."""
-        edges = list(accumulate(map(len, self.shuffled.parts)))
+        edges = array("i", accumulate(map(len, self.shuffled.parts)) if self._unexplained else ())
         return [offset for at in self._unexplained for offset in range(edges[2 * at], edges[2 * at + 1])]
 
     def features(self) -> Features:

@@ -10,6 +10,9 @@ from unriddle.decipher.codes.code import LOOKED_AT, Code, Guess, bytes_of, encod
 from unriddle.results import Step
 
 SHORTEST_LINE = 8  # a text with shorter pieces is words, not wrapped lines
+OPENING = 120  # characters, which make whole groups in each base
+
+_CONTROL = re.compile(rb"[\x01-\x08\x0e-\x1f\xf5-\xfd]")  # bytes that no text has
 
 
 class _Base(Code):
@@ -43,7 +46,9 @@ class _Base(Code):
         lines = ({"width": len(first)} if rest else {}) | ({"unpadded": True} if len(packed) % self.group else {})
         for flavour in self.flavours(packed):
             with suppress(ValueError):
-                yield Guess({**flavour, **lines, **encoding_of(self._bytes(packed, flavour))})
+                opening = self._bytes(packed if "framed" in flavour else packed[:OPENING], flavour)
+                if self.group > 1 or not _CONTROL.search(opening):  # base 85 fits nearly any text, and is slow to undo
+                    yield Guess({**flavour, **lines, **encoding_of(opening)})
 
     def looks_typical(self, text: str) -> bool:
         opening = text[:LOOKED_AT].split()[0]

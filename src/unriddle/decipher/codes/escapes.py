@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterator
 
 from unriddle.decipher.codes.code import Code, Guess, NotText, text_of
+from unriddle.decipher.orderliness import is_disorderly
 from unriddle.results import Step
 
 LEAST_SHARE = 0.1  # of a text with blanks that its escapes must make up, since a web address in prose is to stay
@@ -27,7 +28,10 @@ class _Escapes(Code):
                 yield Guess({**self.settings(text), **({"sparing": True} if rest.strip() else {})})
 
     def is_decisive(self, text: str, step: Step, inner: str) -> bool:
-        return len(inner) < (1 - LEAST_SHARE) * len(text) or " " not in text
+        """A cipher over many signs has an escape or two by accident."""
+        return len(inner) < (1 - LEAST_SHARE) * len(text) or (
+            " " not in text and " " in inner and not is_disorderly(inner)
+        )
 
 
 class Percent(_Escapes):

@@ -16,6 +16,7 @@ from unriddle.text.alphabet import unaccented
 
 ODD_SIGNS_COST = 6.0
 UNKNOWN_SHARE, SIGNS_SHARE = 0.03, 0.3  # of the tokens: the most that may be miscopied, or have a sign beside them
+LONGEST_GAPS = 6  # characters between two tokens, on average
 FEWEST_TOKENS, FEWEST_IN_ODD_SIGNS = 2, 6
 
 _MORSE = (
@@ -60,14 +61,18 @@ class _LetterCode(Code):
         opening = text if len(text) <= LOOKED_AT else text[:LOOKED_AT].rstrip(text[LOOKED_AT]) or text[:LOOKED_AT]
         for step, cost in self.tables(opening):
             tokens, gaps = self._split(opening, step)
-            table, separators = self.table(step), Separators(gaps[1:-1])
-            gaps = gaps[: len(gaps) - (len(text) > LOOKED_AT)]
-            strays = "".join(separators.signs(gap) for gap in gaps if gap != separators.usual)
+            table, between = self.table(step), len(opening) - sum(map(len, tokens))
+            unknown = sum(token not in table for token in tokens[:-1])
+            if unknown > UNKNOWN_SHARE * len(tokens) or between > LONGEST_GAPS * (len(tokens) + 1):
+                continue
+            separators, gaps = Separators(gaps[1:-1]), gaps[: len(gaps) - (len(text) > LOOKED_AT)]
+            strays = "".join(
+                separators.signs(gap) * times for gap, times in Counter(gaps).items() if gap != separators.usual
+            )
             if (
                 len(tokens) >= (FEWEST_IN_ODD_SIGNS if cost >= ODD_SIGNS_COST else FEWEST_TOKENS)
                 and sum(map(str.isalnum, strays)) <= UNKNOWN_SHARE * len(tokens)
                 and len(separators.usual) <= 3
-                and sum(token not in table for token in tokens[:-1]) <= UNKNOWN_SHARE * len(tokens)
                 and len(strays) <= SIGNS_SHARE * len(tokens) + 1
                 and set(strays).isdisjoint("".join(table))
             ):

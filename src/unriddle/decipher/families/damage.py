@@ -3,10 +3,10 @@
 import math
 import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
 from itertools import accumulate
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.families.substitution.key import SubstitutionKey

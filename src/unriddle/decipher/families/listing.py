@@ -3,9 +3,9 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from functools import cached_property
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families.family import Request
 from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.plain import as_it_stands

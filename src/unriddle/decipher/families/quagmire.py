@@ -5,11 +5,11 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import chain, cycle, product
 from typing import NamedTuple
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.alphabets import keyed_alphabet
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch

@@ -68,7 +68,8 @@ class RekeyingSearch(ListingSearch):
         if any(code.name == "words-backwards" for _, code, _ in ranked) and self.request.allows(BACKWARDS.name):
             ranked.append((ranked[0][0], BACKWARDS, Guess({})))
         for cost, code, guess in ranked:
-            if cost < ranked[0][0] + tuning.FAR_FETCHED and (inner := undone(layer, code, guess)):
+            back_again = code is BACKWARDS and layer.steps and layer.steps[-1]["cipher"] == BACKWARDS.name
+            if cost < ranked[0][0] + tuning.FAR_FETCHED and not back_again and (inner := undone(layer, code, guess)):
                 inner = replace(inner, key_cost=inner.key_cost + guess.cost)
                 yield from filter(None, [as_it_stands(inner, self.pack)])
 

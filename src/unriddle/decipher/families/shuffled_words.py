@@ -5,9 +5,10 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.families.substitution.key import NAME, SubstitutionKey

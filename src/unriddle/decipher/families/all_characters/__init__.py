@@ -5,9 +5,9 @@ import string
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families.all_characters.typesetting import typeset
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.listing import ListingSearch

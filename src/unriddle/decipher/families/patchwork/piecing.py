@@ -3,9 +3,10 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import lru_cache, partial
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families.family import Request
 from unriddle.decipher.families.patchwork.boundaries import moves, settled
 from unriddle.decipher.families.patchwork.fitting import fitted, key_list, tied
@@ -48,6 +49,7 @@ class Piecing:
         self._tried: set[tuple[tuple[range, ...], int]] = set()
         self.suspects: list[range] = []  # short runs that only the words have found fault with
         self._lists: dict[int, KeyList] = {}
+        self._assigned = lru_cache(4)(partial(assigned, self.cipher, pack=self.pack))  # a pass over all of the text
         self._best: Patches | None = None
 
     @cached_property
@@ -60,7 +62,7 @@ class Piecing:
                 self._add(PoolKey(key, tuning.RULE_COST - 1))
 
     def _assign(self, unknown_cost: float = tuning.NEUTRAL_COST) -> None:
-        patches = assigned(self.cipher, [key.letters for key in self.state.pool], self.pack, unknown_cost)
+        patches = self._assigned(tuple(key.letters for key in self.state.pool), unknown_cost=unknown_cost)
         self.state = replace(self.state, patches=patches)
 
     def _refit(self, number: int, *, thorough: bool = False) -> None:

@@ -3,10 +3,10 @@
 import heapq
 import math
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from itertools import islice
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families.family import Request
 from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.families.periodic.key import PeriodicKey, Scheme, progression
@@ -28,6 +28,7 @@ SCHEMES, RESTARTS, SWEEPS, HOT = 5, 2, 6, 2.5  # of annealing, for a budget of 1
 SCHEME_MARGIN = 40.0  # a scheme whose letters' frequencies are this far behind the best is not annealed
 KEYWORDS, READ = 4, 10  # keys that are kept of each list, and that are read in full of all
 TYPICAL_KEY_COST, INNER_STEP_COST = 14.0, 28.0
+UNEVEN_COST = 30.0  # by which it waits if the counts are those of a single key
 LANGUAGE_COUNTS = 3.05  # for each letter, under which a key and the letters that it gives cost less than noise would
 CRIB_PLACES = 12
 
@@ -45,6 +46,7 @@ class PeriodicSearch(ListingSearch):
     def promise(self) -> float:
         sample = self.sample
         ordinary = typical_cost(sample.cipher, self.pack, sample.fresh) + TYPICAL_KEY_COST
+        ordinary += UNEVEN_COST * sample.is_uneven
         return sample.cost + ordinary + lengths_implausibility(sample.cipher, self.pack)
 
     def work(self, budget: int) -> float:

@@ -1,9 +1,9 @@
 """A substitution's keys, found on a sample and carried back to the whole text."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 
+from unriddle.caching import cached_property
 from unriddle.decipher.sample import Sample
 from unriddle.kernels.cipher import UNMAPPED, Cipher, Segment, Segments
 from unriddle.kernels.deadline import Deadline

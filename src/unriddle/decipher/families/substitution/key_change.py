@@ -5,10 +5,11 @@ that may change key near there then reads the other side, with the first as cont
 """
 
 import math
-from functools import cached_property
+from functools import partial
 from typing import NamedTuple
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families.substitution.nbest import KeyList, NBest, kept_keys
 from unriddle.decipher.families.substitution.plausibility import implausibility, random_key_cost
 from unriddle.decipher.families.substitution.starts import climb_best, effort, search_round
@@ -43,6 +44,14 @@ class Part(NamedTuple):
 
     key: bytes
     cost_ratio: float
+
+
+def _reads_easily(keys: KeyList, start: Scored) -> bool:
+    """Whether a start leads to so good a key that it needs no second."""
+    if keys.cost_ratio(start) < tuning.READABLE_RATIO and keys.cost_ratio(end := keys.climb(start)) < tuning.HARD_PROSE:
+        keys.vote(end, 2)
+        return True
+    return False
 
 
 class KeyChangeSearch:
@@ -126,7 +135,8 @@ class KeyChangeSearch:
         if (run, rounds) not in self._parts:
             alone = KeyList(self.cipher.excerpt([run]), self.nbest.pack, self.nbest.request)
             for number in range(rounds):
-                search_round(alone, 1 << number)
+                hasty = not number and len(run) > 2 * LONG_SIDE
+                search_round(alone, 1 << number, partial(_reads_easily, alone) if hasty else None)
                 if not alone.best or alone.deadline.expired:
                     break
                 easy = len(run) > LONG_SIDE and alone.cost_ratio(alone.best) < tuning.HARD_PROSE

@@ -5,12 +5,12 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import cached_property
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families.family import Request
 from unriddle.decipher.families.substitution.key import SubstitutionKey, plain_of, problem_for
-from unriddle.decipher.hypothesis import Hypothesis, typical_cost
+from unriddle.decipher.hypothesis import Hypothesis, harder_by, typical_cost
 from unriddle.decipher.sample import Sample
 from unriddle.kernels.beam import beam_search
 from unriddle.kernels.cipher import UNMAPPED, Cipher, Scored, Segment, Segments
@@ -50,7 +50,8 @@ class KeyList:
     @cached_property
     def fresh(self) -> int:
         """How many positions are not repeats."""
-        return sum([not features & REPEATED for features in self.cipher.features[:-1]])
+        features = self.cipher.features[:-1]
+        return len(features) - (sum([each >= REPEATED for each in features]) if max(features) >= REPEATED else 0)
 
     def read_from(self, start: int, shortest: int) -> "KeyList":
         """The same cipher with the repeats of this length marked, as one meets them going round from `start`."""
@@ -130,8 +131,9 @@ class KeyList:
         self.vote(top, self.votes_for(best) - self.votes_for(top))
 
     def cost_ratio(self, result: Scored) -> float:
-        """How many times the cost of ordinary text a reading has."""
-        return result.text_cost / typical_cost(self.cipher, self.pack, self.fresh)
+        """How many times the cost of ordinary text a reading has, on a scale that is the same for every pack."""
+        ratio = result.text_cost / typical_cost(self.cipher, self.pack, self.fresh)
+        return 1 + (ratio - 1) / (harder_by(2, self.pack) - 1)
 
 
 class NBest(KeyList):

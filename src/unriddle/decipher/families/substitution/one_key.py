@@ -1,9 +1,9 @@
 """The search for one key."""
 
 import math
-from functools import cached_property
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.families.substitution.plausibility import implausibility, random_key_cost
 from unriddle.decipher.families.substitution.starts import LATE, effort, rule_keys, search_round
@@ -22,6 +22,7 @@ class OneKeySearch:
     def _promise(self) -> float:
         sample, cipher = self.nbest.sample, self.nbest.cipher
         ordinary = typical_cost(cipher, sample.pack, sample.fresh) + random_key_cost(cipher, sample.fresh)
+        ordinary *= tuning.SYMBOLS_A_LETTER if sample.layout.far_fetched else 1
         return sample.cost + ordinary + implausibility(cipher, sample.pack)
 
     def optimistic_cost(self, leader: Hypothesis | None) -> float:
@@ -51,19 +52,24 @@ class OneKeySearch:
         return nbest.votes_for(nbest.best) + sum(count > tuning.ROUGH_AGREEMENT * sum(counts) for count in shared) > 1
 
     def _convinces(self, given: Scored | None) -> bool:
-        """Whether a key that took no search reads so well that it needs no second opinion."""
+        """Whether a key reads so well that it needs no second opinion."""
         nbest = self.nbest
         if given is None:
             return False
         nbest.add([given])
-        if (
-            nbest.judged(given).margin < tuning.CONVINCING_MARGIN
-            or nbest.judged(given).suspect()[0] > tuning.SWITCH_COST * 2
-        ):
+        if not self._reads_well(given):
             return False
         self._ends.append(nbest.climb(given))
         nbest.vote(self._ends[-1], 2)
         return True
+
+    def _reads_well(self, keys: Scored) -> bool:
+        reading = self.nbest.judged(keys)
+        return reading.margin > tuning.CONVINCING_MARGIN and reading.suspect()[0] <= 2 * tuning.SWITCH_COST
+
+    def _leads_to_the_key(self, start: Scored) -> bool:
+        promising = self.nbest.cost_ratio(start) < tuning.READABLE_RATIO
+        return promising and self._convinces(self.nbest.climb(start))
 
     def _settled_without_starts(self, leader: Hypothesis | None) -> bool:
         nbest = self.nbest
@@ -81,7 +87,8 @@ class OneKeySearch:
         if budget == 1 and self._settled_without_starts(leader):
             self._settled = nbest.request.options.effort != "deep"
             return self.best
-        self._ends += search_round(nbest, budget)
+        hasty = budget == 1 and nbest.fresh > tuning.FEW_WORDS
+        self._ends.extend(search_round(nbest, budget, self._leads_to_the_key if hasty else None))
         if nbest.best is None:
             self._settled = True  # the pins allow no key
             return None

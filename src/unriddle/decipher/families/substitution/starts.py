@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from functools import partial
 from itertools import cycle
-from operator import mul
 from typing import NamedTuple
 
 from unriddle import tuning
@@ -12,14 +11,16 @@ from unriddle.decipher.families.substitution.nbest import KeyList, kept_keys
 from unriddle.kernels.annealing import anneal
 from unriddle.kernels.beam import beam_search
 from unriddle.kernels.cipher import UNMAPPED, Cipher, Scored, Segment, Segments
+from unriddle.kernels.key_prior import affine_keys
 from unriddle.parallel import parallel_map
 
 BEAM_RUN = 200  # symbols after which a beam has learnt what it will
 BEAM_STEP_WORK = 10  # in table look-ups, for one hypothesis and position; three times that if spaces are hidden
 CACHED = 2000  # symbols; annealing a longer text misses the processor's cache
 MOST_BEAMS = 9
-RULE_KEYS, RULE_OPENING = 4, 24
+RULE_KEYS, RULE_OPENING, RULE_SLACK = 4, 24, 14.0
 SALVAGED, MOST_SALVAGES = 8, 16  # positions that are kept of a false reading, and from how many places
+FIRST_STARTS = 3  # that are tried one by one, as most texts need no more
 LATE = 4  # the budget from which the easy texts are all solved
 
 Start = Callable[[], list[Segments]]
@@ -56,15 +57,13 @@ def effort(keys: KeyList, budget: int) -> Effort:
 
 def rule_keys(keys: KeyList) -> list[Scored]:
     """The best shifted, reversed or affine keys, judged on the text's opening; and last the identity."""
-    cipher, span = keys.cipher, keys.cipher.span
-    shifts = [(bytes(range(shift, span)) + bytes(range(shift))).ljust(256) for shift in range(span)]
-    steps = [step for step in range(1, span) if math.gcd(step, span) == 1]
-    scaled = [bytes(rank * step % span for rank in cipher.ranks) for step in steps]
-    counts = keys.problem.counts(range(len(cipher)))
-    tenths = bytes(round(10 * cost) for cost in keys.pack.unigram_costs).ljust(256)
-    affine = [key.translate(shift) for key in scaled for shift in shifts]
-    affine.sort(key=lambda key: sum(map(mul, counts, key.translate(tenths))))
-    chosen: list[Segments] = [(Segment(0, key),) for key in affine[: max(RULE_KEYS, 50_000 // max(keys.fresh, 1) ** 2)]]
+    cipher, counts = keys.cipher, keys.problem.counts(range(len(keys.cipher)))
+    # Under a wrong key the letters are about as common as in noise.
+    limit = sum(counts) * math.log(cipher.span) + RULE_SLACK
+    affine = affine_keys(cipher.ranks, counts, keys.pack.letter_costs, limit)[
+        : max(RULE_KEYS, 50_000 // max(keys.fresh, 1) ** 2)
+    ]
+    chosen: list[Segments] = [(Segment(0, key),) for _, key in affine]
     if len(chosen) > RULE_KEYS:
         opening = KeyList(cipher.excerpt([range(min(len(cipher), RULE_OPENING))]), keys.pack, keys.request)
         chosen = [key for _, key in sorted(zip(opening.scored(chosen), chosen, strict=False))]
@@ -135,13 +134,19 @@ def climb_best(keys: KeyList, outcomes: list[list[Scored]], *, stubborn: bool = 
     return ends
 
 
-def search_round(keys: KeyList, budget: int) -> list[Scored]:
-    """Run a round of starts, and count their votes. Returns where they led."""
+def search_round(keys: KeyList, budget: int, convinces: Callable[[Scored], bool] | None = None) -> list[Scored]:
+    """Run a round of starts, and count their votes. Returns where they led; nothing if one of the first `convinces`."""
 
     def run(start: Start) -> list[Scored]:
         return [] if keys.deadline.expired and keys.best else keys.scored(start(), bold=len(keys.cipher) > BEAM_RUN)
 
-    outcomes = parallel_map(run, _starts(keys, budget))
+    starts, outcomes = _starts(keys, budget), list[list[Scored]]()
+    for start in starts[: FIRST_STARTS if convinces else 0]:
+        outcomes.append(results := run(start))
+        keys.add(results)
+        if convinces and results and convinces(min(results)):
+            return []
+    outcomes += parallel_map(run, starts[len(outcomes) :])
     if keys.cipher.homophonic:  # climbing is dear, so only the best start gets it
         ends = _gathered(keys, outcomes)
         climb_best(keys, [ends[:1]])

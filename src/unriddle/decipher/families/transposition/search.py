@@ -5,9 +5,9 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families.family import Request
 from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.families.substitution.key import SubstitutionKey
@@ -26,7 +26,6 @@ from unriddle.decipher.families.transposition.orders import (
 from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.decipher.keywords import COMMON
 from unriddle.decipher.layer import Layer
-from unriddle.decipher.periods import is_uneven
 from unriddle.decipher.plain import as_it_stands
 from unriddle.decipher.sample import Sample
 from unriddle.decipher.searching import read_under
@@ -133,7 +132,7 @@ class KeyedTranspositionSearch(_Search):
     @cached_property
     def _is_flat(self) -> bool:
         """Whether the letters are too evenly spread for one key, so that it must be a periodic one."""
-        return not is_uneven(self.sample.cipher.ids, self.pack)
+        return not self.sample.is_uneven
 
     def _by_repeats(self, budget: int) -> list[Order]:
         symbols = bytes(max(symbol, 0) for symbol in self.sample.layout.cipher.ids)
