@@ -69,6 +69,7 @@ SPACED_EFFORT, UNSPACED_EFFORT, HOMOPHONIC_EFFORT = (1, 100, 2, 60_000), (0.5, 3
 SALVAGE_WIDTH = 150
 CHANGE_WIDTH = 560  # of the beams for two keys
 FEW_WORDS, SURE_LENGTH = 60, 120  # symbols; from the second on, a search that three rounds have not settled is given up
+AMPLE_LENGTH = 600  # symbols; from here on two rounds are enough for a simple key, and the dense table seldom errs
 BEAM_MARGIN, SPACING_MARGIN = 18.0, 13.0  # a partial key, or a way to restore spaces, this far behind is dropped
 BEAM_REPEAT_WEIGHT = 0.25  # swept: what a repeat counts for in a beam
 FREQUENCY_WEIGHT = 1.0  # swept: of a symbol's count in the rest of the text, as a hint of its letter

@@ -153,3 +153,17 @@ def test_any_jumble_of_signs_gets_an_answer_that_replays(replayed, letters, text
     result = unriddle.decode(text, time_limit=0.3)
     assert all(0 <= at < len(result.plaintext) for at in result.doubtful)
     assert letters(replayed(result, text)) == letters(result.plaintext)
+
+
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("ehT ediug detniop ot a thgil", "The guide pointed to a light"),
+        (
+            "Qfter the fire; the forest looked qs though nothing zould",
+            "After the fire, the forest looked as though nothing would",
+        ),
+    ],
+)
+def test_a_reading_of_the_right_words_does_not_hide_a_better_one(text, plain):
+    assert unriddle.decode(text).plaintext == plain

@@ -84,3 +84,9 @@ def test_a_delay_changes_only_the_order():
     other = Fake(120, 300, log=delayed.log)
     assert schedule(lambda _: {delayed: 50, other: 0}, 1000, 1e9, Deadline()) == [delayed, other]
     assert [search for search, _ in delayed.log] == [other, delayed]
+
+
+def test_the_principal_search_gets_its_work_whatever_the_others_have_used():
+    greedy, principal = Fake(100, *[900] * 9), Fake(200, *[900] * 9)
+    schedule(lambda _: [greedy, principal], 1000, 7, Deadline(), principal)
+    assert principal.budgets == [1, 2, 4]

@@ -9,7 +9,7 @@ from unriddle import tuning
 from unriddle.caching import cached_property
 from unriddle.decipher.sample import Sample, profile, worded
 from unriddle.kernels.cipher import Cipher
-from unriddle.kernels.transcription import decipher
+from unriddle.kernels.transcription import decipher, differences
 from unriddle.lm.pack import Pack
 from unriddle.ranking.language import Profile, Stretch, saving
 from unriddle.results import Step
@@ -114,6 +114,13 @@ class Hypothesis:
         """Whether it leaves every letter as it is."""
         cipher = self.sample.cipher
         return bool(cipher.ranks) and self.plain == decipher(cipher.ids, cipher.ranks)
+
+    @property
+    def is_nearly_clear(self) -> bool:
+        """Whether it changes some letters, but leaves most as they are."""
+        cipher = self.sample.cipher
+        changed = len(differences(self.plain, decipher(cipher.ids, cipher.ranks))) if cipher.ranks else 0
+        return 0 < 3 * changed < len(self.plain)
 
     @property
     def flaws(self) -> list[Stretch]:

@@ -34,7 +34,6 @@ class Polyglot:
         self.home, self.languages = home, languages
         self._agendas: dict[Pack, Agenda | None] = {home.pack: home}
         self._losses: dict[Hypothesis, dict[Pack, float]] = {}
-        self._first: Hypothesis | None = None
         self._by_rule: dict[Pack, Sequence[FamilySearch]] = {}
 
     def agenda(self, pack: Pack) -> Agenda | None:
@@ -102,7 +101,8 @@ class Polyglot:
 
     def _first_look(self, standings: Standings) -> list[FamilySearch]:
         """If the counts are those of one key, each language tries the first search's layout before any other family."""
-        first, ran = self._first, {search for search, _, _ in standings}
+        ran = {search: reading for search, reading, _ in standings}
+        first = ran.get(self.home.principal) if self.home.principal else None
         if (
             not first
             or first.sample.cipher.homophonic
@@ -139,11 +139,10 @@ class Polyglot:
                 searches |= {search: delay for search in own if runs.get(search, 0) < SCOUTING_RUNS}
         return searches
 
-    def in_play(self, standings: Standings) -> Sequence[FamilySearch] | dict[FamilySearch, float]:
+    def in_play(self, standings: Standings) -> dict[FamilySearch, float]:
         if not standings:
             return self.home.in_play(standings)
         leader, pack = standings[0].best, standings[0].best.sample.pack
-        self._first = self._first or leader
         fluent = not leader.is_hard and (leader.reads or leader.key.cost < tuning.RULE_COST)
         if (fluent and pack is self.home.pack) or not self.languages.others:
             return self.home.in_play(standings)
@@ -159,7 +158,15 @@ class Polyglot:
             if agenda := self.agenda(other):
                 searches |= dict.fromkeys(agenda.up_to(need), -tuning.PATIENCE * (other not in ran))
         own = self.agenda(pack) if leader.reads else self.home
-        return dict.fromkeys(own.in_play(standings) if own else (), 0.0) | searches
+        return (own.in_play(standings) if own else {}) | searches
 
     def run(self, work: float) -> list[FamilySearch]:
-        return schedule(self.in_play, self.home.unknown_cost, work, self.home.request.deadline)
+        """Nonsense is cheapest in the language with the weakest pack, so another language counts only if it reads."""
+        home = self.home
+        found = schedule(self.in_play, home.unknown_cost, work, home.request.deadline, home.principal)
+        kept = [
+            each
+            for each in found
+            if each.best.sample.pack is home.pack or each.best.margin > 0 or not each.best.is_hard
+        ]
+        return kept or found

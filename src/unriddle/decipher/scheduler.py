@@ -73,12 +73,13 @@ def schedule(
     unknown_cost: float,
     work: float,
     deadline: Deadline,
+    principal: Running | None = None,
 ) -> list[Running]:
     """Run searches until none could beat the best hypothesis or "I don't know", or the `work` is done.
 
     `in_play` gives the searches that are worth asking, given the standings so far, the best first. It may map each to
     a delay: by so many nats it lets the others go first. With the delay `AT_ONCE` it is run whatever it hopes.
-    The likeliest search may use all of the work, whatever the others have used.
+    The `principal` search may use all of the work, whatever the others have used.
     Returns those that found anything, the best first. There is one if there can be, however late or hopeless.
     """
     known = {search: _Entry(search) for search in in_play([])}
@@ -88,8 +89,7 @@ def schedule(
         return found[entry].cost
 
     # Even if all look worse than not knowing, the likeliest search deserves its runs.
-    likeliest = min(known.values(), key=lambda entry: entry.promise, default=None)
-    ceiling = max(unknown_cost, likeliest.promise if likeliest else 0)
+    ceiling = max(unknown_cost, min((entry.promise for entry in known.values()), default=0))
     while not (found and deadline.expired):
         standings = [Standing(each.search, found[each], each.runs) for each in sorted(found, key=cost_of)]
         leader, searches = standings[0].best if standings else None, in_play(standings)
@@ -106,7 +106,7 @@ def schedule(
             worthwhile = delay == AT_ONCE or (
                 (its_turn or entry.expected_cost(optimistic) <= bar) and charged <= ceiling + tuning.PATIENCE
             )
-            left = work - (entry.spent if entry is likeliest or delay == AT_ONCE else spent)
+            left = work - (entry.spent if entry.search is principal or delay == AT_ONCE else spent)
             if optimistic < math.inf and (
                 (worthwhile and entry.search.work(entry.budget) <= left) or not (found or entry.runs)
             ):

@@ -1,5 +1,6 @@
 """Laying a layer out, and running the searches of every family that it calls for."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -7,6 +8,7 @@ from copy import copy
 from dataclasses import replace
 
 from unriddle import tuning
+from unriddle.caching import cached_property
 from unriddle.decipher.families import Need, families
 from unriddle.decipher.families.family import FamilySearch, Request
 from unriddle.decipher.families.substitution.plausibility import lengths_implausibility, random_key_cost
@@ -14,7 +16,7 @@ from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.decipher.layer import Layer
 from unriddle.decipher.orderliness import is_disorderly, oddities
 from unriddle.decipher.sample import LONGEST_WHOLE, Sample
-from unriddle.decipher.scheduler import Standing, schedule
+from unriddle.decipher.scheduler import AT_ONCE, Standing, schedule
 from unriddle.layouts import parse
 from unriddle.layouts.course import Course
 from unriddle.layouts.layout import Layout, Unfit
@@ -116,6 +118,7 @@ class Agenda:
             return Agenda(root, self.kind, pack, self.request, self._most)
         twin = copy(self)
         twin.root, twin.pack, twin._searches = root, pack, {}
+        vars(twin).pop("principal", None)
         twin.layers = [[sample.in_language(pack, cost) for sample in samples] for samples in self.layers[: self._given]]
         return twin
 
@@ -151,7 +154,11 @@ class Agenda:
         if not leader.reads or leader.cost > tuning.READ_RATIO * self.unknown_cost:
             return Need.UNREAD
         changing = leader.key.changes and not self.request.options.breakpoint
-        flawed = leader.flaws or changing or leader.is_hard or _is_odd(leader.sample.layout)
+        # Words that read backwards may each have been turned alone, and a few exchanged letters may be a keyboard's.
+        rivalled = leader.is_nearly_clear or any(
+            step["cipher"] == "backwards" for step in leader.sample.layer.steps[-1:]
+        )
+        flawed = leader.flaws or changing or rivalled or leader.is_hard or _is_odd(leader.sample.layout)
         return Need.FLAWED if flawed else Need.ALWAYS
 
     def need_met_by(self, search: FamilySearch) -> Need | None:
@@ -161,17 +168,32 @@ class Agenda:
     def up_to(self, need: Need) -> list[FamilySearch]:
         return [search for each in Need if each <= need for search in self.made_for(each)]
 
-    def in_play(self, standings: Sequence[Standing[FamilySearch]]) -> list[FamilySearch]:
+    @cached_property
+    def principal(self) -> FamilySearch | None:
+        """The likeliest search for a substitution, which is what most texts are."""
+        costs = {search: search.optimistic_cost(None) for search in self.made_for(Need.ALWAYS)}
+        return min((search for search in costs if costs[search] < math.inf), key=costs.__getitem__, default=None)
+
+    def in_play(self, standings: Sequence[Standing[FamilySearch]]) -> dict[FamilySearch, float]:
         """Once a family that was called on for an unread text has read it, the others have nothing to add."""
         leading, leader, _ = standings[0] if standings else (None, None, 0)
         need = self._first if leader is None else min(self._need(leader), self._most)
         if leader and leading and need < Need.UNREAD and leading in self._searches.get(Need.UNREAD, ()):
-            return self._searches[Need.UNREAD] if leader.is_hard else [leading]
-        searches = self.up_to(need)
-        return searches + [leading] * (leading not in searches) if leading else searches
+            return dict.fromkeys(self._searches[Need.UNREAD] if leader.is_hard else [leading], 0.0)
+        waits = self.principal and all(search is not self.principal for search, _, _ in standings)
+        if (
+            leader
+            and need is Need.UNREAD
+            and self.principal
+            and waits
+            and leader.margin < 0
+            and leader.sample.is_uneven
+        ):
+            return {self.principal: AT_ONCE}
+        return dict.fromkeys([*self.up_to(need), *filter(None, [leading])], 0.0)
 
     def run(self, work: float) -> list[FamilySearch]:
-        return schedule(self.in_play, self.unknown_cost, work, self.request.deadline)
+        return schedule(self.in_play, self.unknown_cost, work, self.request.deadline, self.principal)
 
 
 def read_under(layer: Layer, pack: Pack, request: Request) -> list[Hypothesis]:

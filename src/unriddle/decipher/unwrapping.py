@@ -107,11 +107,9 @@ class _Tree:
             for code in self.codes:
                 for guess in code.guesses(text) if not (code.in_place and layer.span) else ():
                     if not self.request.deadline.expired and (inner := undone(outer, code, guess)):
-                        yield Child(
-                            inner,
-                            code.is_decisive(text, guess.settings, inner.text),
-                            whole and len(inner.text) >= SHORTEST_DECISIVE,
-                        )
+                        decisive = code.is_decisive(text, guess.settings, inner.text)
+                        if decisive or outer is layer or not code.in_place:  # a turn makes a few escapes by chance
+                            yield Child(inner, decisive, whole and len(inner.text) >= SHORTEST_DECISIVE)
 
     def _children(self, layer: Layer) -> list[Child]:
         """Under the codes that fit the whole text or, if none does, the longest part of it."""

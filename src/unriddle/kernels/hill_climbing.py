@@ -11,6 +11,7 @@ from unriddle.kernels.cipher import Scored, Segments
 _SLACK = cython.declare(cython.float, tuning.SWAP_SLACK)
 _SLACK_A_WINDOW = cython.declare(cython.float, tuning.SWAP_SLACK_A_WINDOW)
 _WORST = cython.declare(cython.float, 30)
+_AMPLE = cython.declare(cython.float, tuning.AMPLE_LENGTH)
 _NEARBY = cython.declare(cython.int, 14)
 _PASSES = cython.declare(cython.int, 8)
 
@@ -19,8 +20,9 @@ _PASSES = cython.declare(cython.int, 8)
 @cython.nogil
 @cython.exceptval(check=False)
 def _slack(scorer: IncrementalScorer, slot: cython.int, plain: cython.int) -> cython.float:
-    """By how much the dense table may misjudge a step."""
-    return _SLACK + _SLACK_A_WINDOW * (scorer.touched(slot) + scorer.touched(scorer.partner(slot, plain)))
+    """By how much the dense table may misjudge a step. The longer the text, the surer it is."""
+    windows: cython.float = scorer.touched(slot) + scorer.touched(scorer.partner(slot, plain))
+    return _SLACK + _SLACK_A_WINDOW * windows * min(_AMPLE / scorer.problem.length, 1)
 
 
 @cython.cfunc

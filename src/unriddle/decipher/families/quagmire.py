@@ -36,6 +36,7 @@ NAMES = ("quagmire-1", "quagmire-2", "quagmire-3", "quagmire-4")
 KINDS = dict(zip(NAMES, (MIXED, STRAIGHT, SAME, MIXED), strict=True))
 OPENING, FEWEST_LETTERS = 480, 80
 KEYWORD_LENGTHS = range(3, 15)
+SHORT_PERIOD = 10
 TRIED, STEPS = 8, 6000  # cipher alphabets of each type, and the steps of annealing for each
 MOVING_STEPS = 40_000  # the best of each type are annealed with the cipher alphabet moving too
 HEAT, MOVING_HEAT = 0.035, 0.022  # the first temperature, for each letter of the text
@@ -127,8 +128,13 @@ class QuagmireSearch(ListingSearch):
         ordinary = typical_cost(sample.cipher, self.pack, sample.fresh) + TYPICAL_KEY_COST + SLOWNESS_COST
         return sample.cost + ordinary + lengths_implausibility(sample.cipher, self.pack) if self._periods else math.inf
 
+    @property
+    def _passes(self) -> int:
+        """Nothing else explains a period, so a short one gets its second pass without waiting for another turn."""
+        return 1 + (self._periods[0] <= SHORT_PERIOD)
+
     def work(self, budget: int) -> float:
-        return 9e7 * budget
+        return (4e7 + 5e6 * self._periods[0]) * self._passes if self._periods else 0
 
     def _slides(self, period: int) -> Slides:
         return Slides(self._letters, period, list(self.pack.letter_costs), DenseTable(self.pack.grid(False)))
@@ -207,6 +213,12 @@ class QuagmireSearch(ListingSearch):
         return find.cost < tuning.DENSE_LANGUAGE * len(self._letters)
 
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
+        found = self._pass(budget)
+        if budget < self._passes and not any(each.reads for each in found):
+            found += self._pass(2)
+        return found
+
+    def _pass(self, budget: int) -> list[Hypothesis]:
         finds: list[Find] = []
         names = [name for name in NAMES if self.request.allows(name, "quagmire")]
         # The likeliest period with the common words; then the next with those, and the likeliest with the rest.

@@ -55,7 +55,7 @@ class RekeyingSearch(ListingSearch):
         bar = (1 - LEAST_GAIN) * _rough_cost(excerpt, self.pack)
         # Whatever moves letters among other characters leaves oddities, unless the text is very short.
         odd = oddities(text) or len(text) < tuning.FEW_WORDS or self.request.options.cipher
-        for code in _CODES.values() if odd else (_CODES["backwards"], _CODES["words-backwards"]):
+        for code in _CODES.values() if odd else map(_CODES.__getitem__, ("backwards", "words-backwards", "keyboard")):
             if self.request.allows(code.name) and code is not ROT5:
                 for guess in code.guesses(excerpt):
                     with suppress(ValueError):

@@ -68,8 +68,9 @@ class OneKeySearch:
         return reading.margin > tuning.CONVINCING_MARGIN and reading.suspect()[0] <= 2 * tuning.SWITCH_COST
 
     def _leads_to_the_key(self, start: Scored) -> bool:
-        promising = self.nbest.cost_ratio(start) < tuning.READABLE_RATIO
-        return promising and self._convinces(self.nbest.climb(start))
+        """With homophones a climb is dear, so the start must read well already."""
+        bar = tuning.HARD_PROSE if self.nbest.cipher.homophonic else tuning.READABLE_RATIO
+        return self.nbest.cost_ratio(start) < bar and self._convinces(self.nbest.climb(start))
 
     def _settled_without_starts(self, leader: Hypothesis | None) -> bool:
         nbest = self.nbest
@@ -95,7 +96,9 @@ class OneKeySearch:
         # Wrong keys come near "I don't know", but seldom far below it. So a wide margin needs less search.
         patience = budget / (LATE if nbest.request.options.effort == "deep" else 1)
         last = 2 * LATE if nbest.fresh < tuning.SURE_LENGTH else LATE
-        last = LATE // 2 if nbest.sample.layer.speculative else last  # the text as it was given needs the work more
+        # Under a step that is only a guess, the text as it was given needs the work more.
+        if nbest.sample.layer.speculative or (nbest.fresh > tuning.AMPLE_LENGTH and not nbest.cipher.homophonic):
+            last = LATE // 2
         convincing = nbest.judged(nbest.best).margin > tuning.CONVINCING_MARGIN / patience**1.5
         self._settled = patience >= last or (patience >= 1 and convincing and (self.agreed() or patience >= LATE))
         return self.best

@@ -43,6 +43,8 @@ class Transposition:
         usable = [each for each in samples if isinstance(each.layout, Words | Unspaced) and not each.layout.variant]
         if not usable or len(layer.text) > MAX_TRANSPOSED or len(usable[-1].cipher) < FEWEST:
             return []
+        if len(offsets_of(layer.text, "letters")) < FEWEST:  # its symbols are pictographs
+            return []
         sample = usable[-1]
         searches: list[FamilySearch] = [
             TranspositionSearch(sample, request, each) for each in _what_may_move(layer.text)
