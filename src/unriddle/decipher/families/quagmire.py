@@ -104,9 +104,9 @@ class QuagmireKey:
 
 
 class QuagmireSearch(ListingSearch):
-    label, rounds = "a Quagmire's alphabets", 2
+    label = "a Quagmire's alphabets"
 
-    _unmoved: Sequence[Find] = ()  # what the keywords have given in the rounds before
+    _unmoved: Sequence[Find] = ()  # what the keywords have given in the passes before
 
     @cached_property
     def _letters(self) -> bytes:
@@ -130,8 +130,8 @@ class QuagmireSearch(ListingSearch):
 
     @property
     def _passes(self) -> int:
-        """Nothing else explains a period, so a short one gets its second pass without waiting for another turn."""
-        return 1 + (self._periods[0] <= SHORT_PERIOD)
+        """They all go into one run, as nothing else explains a period. A long period makes each of them slow."""
+        return 3 if self.request.options.effort == "deep" else 1 + (self._periods[0] <= SHORT_PERIOD)
 
     def work(self, budget: int) -> float:
         return (4e7 + 5e6 * self._periods[0]) * self._passes if self._periods else 0
@@ -141,7 +141,7 @@ class QuagmireSearch(ListingSearch):
 
     def _annealed(self, find: Find, steps: int, *, moving: bool = False) -> Find:
         heat = (MOVING_HEAT if moving else HEAT) * len(self._letters) * (steps > 0)
-        seed = (self.request.options.seed * 1009 + steps + self._runs) % 2**64
+        seed = (self.request.options.seed * 1009 + steps + len(self._unmoved)) % 2**64
         slides = self._slides(len(find.keys.shifts))
         cost, keys = slides.anneal(tuple(find.keys), KINDS[find.name], moving, seed, abs(steps), heat, self.deadline)
         words = (word * (old == new) for word, old, new in zip(find.words, find.keys, keys, strict=False))
@@ -213,9 +213,10 @@ class QuagmireSearch(ListingSearch):
         return find.cost < tuning.DENSE_LANGUAGE * len(self._letters)
 
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
-        found = self._pass(budget)
-        if budget < self._passes and not any(each.reads for each in found):
-            found += self._pass(2)
+        found: list[Hypothesis] = []
+        for number in range(self._passes):
+            if not (any(each.reads for each in found) or self.deadline.expired):
+                found += self._pass(1 << number)
         return found
 
     def _pass(self, budget: int) -> list[Hypothesis]:
