@@ -8,14 +8,7 @@ from importlib.metadata import Distribution, distribution, distributions
 from pathlib import Path
 
 TOOLS = {"altgraph", "cython", "packaging", "pip", "pyinstaller-hooks-contrib", "setuptools", "wheel"}  # not shipped
-NEURAL = {
-    "numpy",
-    "onemkl-license",
-    "safetensors",
-    "tokenizers",
-    "torch",
-    "typing-extensions",
-}  # in the full bundle only
+NEURAL = {"numpy", "onemkl-license", "safetensors", "tokenizers", "torch"}  # in the full bundle only
 LICENCE = re.compile(r"(?i)licen[cs]e|copying|notice")
 
 
@@ -68,7 +61,7 @@ def main() -> None:
     card = (frozen / "_internal/unriddle/models/README.md").read_text(encoding="utf-8")
     wheels = of_wheels(TOOLS if (frozen / "_internal/torch").exists() else TOOLS | NEURAL)
     for title, text in [
-        ("The model pack", card),
+        ("The model packs", card),
         *of_model(frozen / "_internal/pretrained"),
         *wheels,
         *of_conda(frozen),

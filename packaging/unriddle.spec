@@ -55,6 +55,7 @@ analysis = Analysis(
         *collect_submodules("unriddle", lambda name: not name.startswith(("unriddle.train", "unriddle.__main__"))),
         *used,
         *collect_submodules("rich._unicode_data"),
+        *(f"textual.widgets._{widget}" for widget in ("footer", "static", "toast", "tooltip")),  # loaded by name
     ],
     datas=collect_data_files("unriddle.models"),
     hookspath=[str(HERE / "hooks")],

@@ -16,5 +16,5 @@ LENGTHS = {
 def measure(bench: Bench) -> None:
     heading("puzzle", "length", "wrong", "exact", "time")
     for kind in bench.arguments.kind or LENGTHS:
-        for length in bench.arguments.length or LENGTHS[kind]:
+        for length in bench.arguments.length or LENGTHS.get(kind, [400]):
             row(kind, length, *scores(bench.trials(kind, length), lambda trial: bench.solve(trial).plaintext))

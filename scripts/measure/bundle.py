@@ -13,7 +13,7 @@ BY_HAND = 'sha256sum --quiet -c SHA256SUMS && cat unriddle.tar.gz.* | tar -xzf -
 def measure(bench: Bench) -> None:
     if not bench.arguments.bundle:
         raise InputError("this needs --bundle DIR")
-    folder = bench.arguments.bundle.resolve()
+    folder = bench.arguments.bundle[0].resolve()
     texts = [trial.text for trial in bench.trials("course", 1000, 15)]
     first, by_hand, later, installed = [], [], [], []
     for _ in range(3):

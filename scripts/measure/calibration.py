@@ -11,7 +11,7 @@ EDGES = (0, 0.2, 0.4, 0.6, 0.8, 0.9, 0.95, 0.99, 1.01)
 
 
 def measure(bench: Bench) -> None:
-    trials = [trial for kind, lengths in CIPHERS for trial in bench.trials(kind, range(*lengths))]
+    trials = [trial for kind, lengths in CIPHERS for trial in bench.trials(kind, lengths)]
     verdicts = [
         (r.confidence, not t.mistakes(r.plaintext))
         for t, r in zip(trials, parallel_map(bench.solve, trials), strict=True)

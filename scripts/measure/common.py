@@ -8,22 +8,40 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from unriddle import Result, api
-from unriddle.lm.pack import open_pack
+from unriddle.decipher.catalogue import known_name
+from unriddle.lm.languages import Languages
 from unriddle.options import Options
 from unriddle.train import corpus
 from unriddle.train.calibration import KINDS
-from unriddle.train.trials import Source, Trial
+from unriddle.train.trials import Source, Trial, under
+
+OPENING = 2000  # characters that tell a text's language
+
+
+def language_of(path: Path, model: str | None) -> str:
+    return "auto" if model else api.decode(next(corpus.blocks([path]), "")[:OPENING]).language
+
+
+def benches(arguments: Namespace) -> list["Bench"]:
+    """One for each language that the texts are in."""
+    paths: dict[str, list[Path]] = {}
+    for path in arguments.texts:
+        paths.setdefault(language_of(path, arguments.model), []).append(path)
+    return [Bench(arguments, own) for own in paths.values()]
 
 
 class Bench:
-    def __init__(self, arguments: Namespace) -> None:
-        self.arguments, self.pack = arguments, open_pack(arguments.model)
-        self.texts = list(corpus.blocks(arguments.texts))
+    """Its puzzles are in the language of its texts, which they are solved without being told."""
+
+    def __init__(self, arguments: Namespace, paths: Sequence[Path]) -> None:
+        self.arguments, self.texts = arguments, list(corpus.blocks(paths))
+        self.pack = Languages(Options(model=arguments.model, language=language_of(paths[0], arguments.model))).first
 
     def trials(self, kind: str, lengths: int | range, count: int | None = None) -> list[Trial]:
-        source = Source(self.texts, self.pack, self.arguments.seed)
+        """`kind` is a kind of trial, or else a name that `encode --cipher` takes."""
+        source, make = Source(self.texts, self.pack, self.arguments.seed), KINDS.get(kind) or under(known_name(kind))
         choices = [lengths] if isinstance(lengths, int) else lengths
-        return [KINDS[kind](source, source.rng.choice(choices)) for _ in range(count or self.arguments.cases)]
+        return [make(source, source.rng.choice(choices)) for _ in range(count or self.arguments.cases)]
 
     def solve(self, trial: Trial, **options: object) -> Result:
         return api.run(

@@ -9,7 +9,7 @@ PUZZLES = (("words", 100), ("words", 300), ("unspaced", 128))
 
 
 def _ours(trial: Trial) -> str:
-    return process(["unriddle", "decode"], trial.text)[1]
+    return process(["unriddle", "decode", "--top=1"], trial.text)[1]
 
 
 def _subbreaker(trial: Trial) -> str:

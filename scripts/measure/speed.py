@@ -6,9 +6,12 @@ import time
 from statistics import median
 
 from measure.common import Bench, heading, process, row
+from unriddle import InputError
+from unriddle.decipher.codes import CODES
+from unriddle.decipher.families import Need, families
 from unriddle.train.trials import Trial
 
-KINDS = ("course", "course-break", "words", "unspaced", "homophonic", "unshuffle", "fill")
+LAYOUTS_AND_JOBS = ("course", "course-break", "words", "unspaced", "homophonic", "unshuffle", "fill")
 LENGTHS = (20, 1000, 1_000_000)
 
 # A child's peak memory starts from its parent's, so a small process stands between this one and the command.
@@ -21,13 +24,19 @@ print(time.perf_counter() - started, peak)
 """
 
 
+def _kinds() -> list[str]:
+    """The layouts and jobs, one cipher of each family, and a code."""
+    firsts = [family.names[0] for need in Need for family in families(need)]
+    return [*LAYOUTS_AND_JOBS, *firsts[1:], CODES[0].name]
+
+
 def _watched(command: list[str], text: str) -> list[float]:
     """A process's seconds and megabytes."""
     return list(map(float, process([sys.executable, "-c", WATCHER, *command], text)[1].split()))
 
 
 def _flags(trial: Trial, model: str | None) -> list[str]:
-    flags = [trial.task, *(["--model", model] if model else [])]
+    flags = [trial.task, *(["--model", model] if model else []), "--top=1"]  # so that even an unread text is answered
     for name, value in trial.options.items():
         flags.append(f"--{name}" if value is True else f"--no-{name}" if value is False else f"--{name}={value}")
     return flags
@@ -40,16 +49,20 @@ def _in_python(bench: Bench, trial: Trial) -> float:
 
 
 def measure(bench: Bench) -> None:
-    bundle, model = bench.arguments.bundle, bench.arguments.model
-    programs = ["unriddle", *([bundle / "unriddle"] if bundle else [])]
+    bundles, model = bench.arguments.bundle, bench.arguments.model
+    programs = ["unriddle", *(bundle / "unriddle" for bundle in bundles)]
     print(
         f"import numpy: {1000 * median(process([sys.executable, '-c', 'import numpy'])[0] for _ in range(9)):.0f} ms\n"
     )
-    process([programs[-1], "--version"])
-    heading("puzzle", "length", "Python", "batch", "command", *["bundle"] * bool(bundle), "peak memory")
-    for kind in bench.arguments.kind or KINDS:
+    for program in programs:
+        process([program, "--version"])
+    heading("puzzle", "length", "Python", "batch", "command", *(bundle.name for bundle in bundles), "peak memory")
+    for kind in bench.arguments.kind or _kinds():
         for length in bench.arguments.length or LENGTHS:
-            trials = bench.trials(kind, length, 1 if length > 10_000 else min(bench.arguments.cases, 5))
+            try:
+                trials = bench.trials(kind, length, 1 if length > 10_000 else min(bench.arguments.cases, 5))
+            except InputError:  # it is past this kind's limit
+                continue
             many = trials if length > 10_000 else bench.trials(kind, length)
             lines = "\n".join(json.dumps({"task": each.task, "text": each.text, **each.options}) for each in many)
             flags = _flags(trials[0], model)

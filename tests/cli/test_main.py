@@ -90,7 +90,7 @@ def test_the_quick_paths_import_nothing_heavy(arguments):
     )
     imported = {line.rpartition("| ")[2].strip() for line in done.stderr.splitlines()}
     assert "unriddle.cli.main" in imported
-    assert not imported & {"numpy", "torch", "rich", "socket"}
+    assert not imported & {"numpy", "torch", "rich", "socket", "textual"}
 
 
 def test_a_closed_pipe_ends_quietly(program, story):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import zipfile
 from pathlib import Path
@@ -60,7 +61,7 @@ def test_the_root_is_old_and_bare(sealed):
 
 def test_the_files_are_small_enough():
     sizes = [path.stat().st_size for path in FULL.iterdir()]
-    assert (max(sizes) <= 95e6, sum(sizes) <= 360e6, SLIM.stat().st_size <= 80e6) == (True, True, True)
+    assert (max(sizes) <= 95e6, sum(sizes) <= 390e6, SLIM.stat().st_size <= 98e6) == (True, True, True)
 
 
 def test_the_licences_are_there(slim):
@@ -141,6 +142,23 @@ def test_every_task_answers_as_the_package_does(sealed, command, story):
         assert one["confidence"] == pytest.approx(other["confidence"], abs=1e-4)
     for name in ("encode", "shuffle"):
         assert sealed("/bin/sh", "unriddle", name, "Où est le café?") == command(name, "Où est le café?")
+
+
+def test_every_family_and_language_is_there(sealed, paragraph):
+    ciphers = ["vigenere", "quagmire-2", "columnar", ["caesar", "morse"], "characters", "shuffled-words", "key-changes"]
+    texts = [unriddle.encode(paragraph * 2, cipher=cipher) for cipher in ciphers]
+    texts.append(unriddle.encode("Am Morgen standen die Leute wieder am Ufer und warteten auf das Boot."))
+    lines = "\n".join(json.dumps({"text": text, "effort": "fast"}) for text in texts)
+    found = [json.loads(line) for line in sealed("/bin/sh", "unriddle", "batch", stdin=lines)[1].splitlines()]
+    assert [each["plaintext"] for each in found] == [unriddle.decode(text).plaintext for text in texts]
+    assert found[-1]["language"] == "de"
+
+
+def test_it_can_be_solved_by_hand(sealed):
+    session = "(sleep 6; printf 'j\\r'; sleep 3) | script -qec 'sh unriddle decode --interactive Uryyb' /dev/null"
+    status, shown, _ = sealed("/usr/bin/env", "TERM=xterm", "PATH=/usr/bin:/bin", "sh", "-c", session)
+    assert (status, "could be" in shown, "Traceback" in shown) == (0, True, False)
+    assert re.search(r"J[a-z]{4}\s*\Z", shown)
 
 
 def test_it_draws_on_a_terminal(sealed):

@@ -9,16 +9,20 @@ from unriddle.kernels.spacing import restore_spaces
 from unriddle.lm.pack import Pack
 from unriddle.lm.word_list import words_by_length
 
-COMMON = 15.5  # the cost out of context under which a word is in the first list; English has about 60,000 such
+COMMON = 15.5  # the cost out of context under which a word is in the first list; English has about 70,000 such
 # People choose a rare word for a key far more often than they write it.
 FREQUENCY_WEIGHT, CHOICE_COST = 0.5, 5.0
 UNLISTED_COST = 3.0
 
 
-@lru_cache(maxsize=4)
-def word_lists(pack: Pack, common: bool = True) -> "list[tuple[bytes, array[float]]]":
-    """For each length: the common words, or else the others, end to end; and their costs out of context."""
-    return words_by_length(pack.scorer, pack.anagrams.words, *((0, COMMON) if common else (COMMON, math.inf)))
+@lru_cache(maxsize=16)
+def _words_costing(pack: Pack, least: float, most: float) -> "list[tuple[bytes, array[float]]]":
+    return words_by_length(pack.scorer, pack.anagrams.words, least, most)
+
+
+def word_lists(pack: Pack, common: bool = True, rarest: float = math.inf) -> "list[tuple[bytes, array[float]]]":
+    """For each length: the common words, or the others up to a cost, end to end; and their costs out of context."""
+    return _words_costing(pack, *((0, COMMON) if common else (COMMON, rarest)))
 
 
 def keyword_cost(key: bytes, pack: Pack) -> float:

@@ -111,7 +111,7 @@ class Polyglot:
         ):
             return []
         if first.sample.fresh < tuning.FEW_WORDS * 4 / 3 and first.sample.cipher.spaced:  # one run often fails on these
-            again = [
+            again: list[FamilySearch] = [
                 each
                 for each, reading, runs in standings
                 if reading.sample is first.sample and isinstance(each, OneKeySearch) and runs < SCOUTING_RUNS
@@ -132,7 +132,7 @@ class Polyglot:
     def _abroad(self, standings: Standings) -> dict[FamilySearch, float]:
         """For a text that nothing has read well. In a few words any key reads, so only rule keys can tell."""
         leader, runs = standings[0].best, {search: runs for search, _, runs in standings}
-        searches = {}
+        searches: dict[FamilySearch, float] = {}
         for pack, delay in self._waiting(standings).items():
             if agenda := self.agenda(pack):
                 own = self._scouts(agenda) if leader.is_hard or leader.margin < 0 else self._rule_keys(agenda)

@@ -139,6 +139,11 @@ def _of_kind(source: Source, length: int, *, steps: Sequence[Sequence[str]], lay
     )
 
 
+def under(name: str) -> Maker:
+    """For any name that `encode --cipher` takes. Letters are moved without their spaces, as in most puzzles."""
+    return partial(_of_kind, steps=[[name]], layouts=[Unspaced if name in _TRANSPOSITIONS else Words])
+
+
 def _layers(source: Source, length: int) -> Trial:
     """Up to three codes, around plain text or a substitution."""
     rng = source.rng

@@ -37,6 +37,7 @@ KINDS = dict(zip(NAMES, (MIXED, STRAIGHT, SAME, MIXED), strict=True))
 OPENING, FEWEST_LETTERS = 480, 80
 KEYWORD_LENGTHS = range(3, 15)
 SHORT_PERIOD = 10
+RAREST = 17.5  # the cost of a keyword in the second pass; English has as many words up to here as common ones
 TRIED, STEPS = 8, 6000  # cipher alphabets of each type, and the steps of annealing for each
 MOVING_STEPS = 40_000  # the best of each type are annealed with the cipher alphabet moving too
 HEAT, MOVING_HEAT = 0.035, 0.022  # the first temperature, for each letter of the text
@@ -156,7 +157,7 @@ class QuagmireSearch(ListingSearch):
         if name == NAMES[0]:
             restarts = range(2 * STEPS, 2 * STEPS + (4 if common else 12))
             return parallel_map(lambda steps: self._from_word(name, period, b"", steps), restarts)
-        lists = word_lists(self.pack, common)
+        lists = word_lists(self.pack, common, math.inf if self.request.options.effort == "deep" else RAREST)
         found = parallel_map(
             lambda length: (
                 []
@@ -222,12 +223,8 @@ class QuagmireSearch(ListingSearch):
     def _pass(self, budget: int) -> list[Hypothesis]:
         finds: list[Find] = []
         names = [name for name in NAMES if self.request.allows(name, "quagmire")]
-        # The likeliest period with the common words; then the next with those, and the likeliest with the rest.
-        rounds = (
-            [(self._periods[0], True)]
-            if budget == 1
-            else [*((each, True) for each in self._periods[1:2]), (self._periods[0], False)]
-        )
+        # The likeliest period with the common words; then with rarer ones; then the next period with the common ones.
+        rounds = [(period, budget != 2) for period in self._periods[budget > 2 :][:1]]
         for (period, common), name in product(rounds, names):
             if not any(map(self._is_language, finds)) and (common or name != NAMES[3]):
                 finds += self._scanned(name, period, common)

@@ -90,7 +90,7 @@ class TranspositionSearch(_Search):
         return float(self.ordinary_cost() + tuning.COUNTS_WEIGHT * surprise(own, self.pack.letter_costs))
 
     def work(self, budget: int) -> float:
-        return (1e4 * min(len(self.text), READ) + 1000 * len(self.text)) * budget**2.5
+        return (1e4 * min(len(self.text), READ) + 1000 * len(self.text)) * math.pow(budget, 2.5)
 
     def _symbols_of(self, text: str) -> bytes:
         """A pause reads as a period, and any other sign as a space."""
