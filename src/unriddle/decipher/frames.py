@@ -58,7 +58,7 @@ def _spans(text: str, pack: Pack) -> Iterator[tuple[int, int]]:
     yield (inner := _without_prose(text, start, stop, _TOKEN, pack))
     if enclosed := _ENCLOSED.fullmatch(text, *inner):
         yield enclosed.span(1)
-    if len(text) < 4 * LONGEST_NOTE:
+    if text.strip() and len(text) < 4 * LONGEST_NOTE:
         yield max(_TOKEN.finditer(text), key=lambda token: len(token[0])).span()
 
 

@@ -63,6 +63,8 @@ def without_given_nulls(layer: Layer, clues: Sequence[str]) -> Layer:
     shown = {*pieces} if tokens else {*layer.text.lower()}
     if absent := [name for name in names if name not in shown]:
         raise InputError(f"the null {absent[0]!r} is not in the text")
+    if shown - {"", " "} <= {*names}:
+        raise InputError("the text has nothing but nulls")
     step = {"cipher": DAMAGE, "nulls": list(dict.fromkeys(names)), "tokens": tokens, "restored": [], "given": True}
     return layer.undone(step, without_nulls(layer.text, names, tokens), 0)
 
@@ -119,6 +121,8 @@ def _inferred(sample: Sample, key: bytes, holes: Sequence[int], request: Request
     symbols = {
         key[symbol]: symbol for symbol in sorted(range(len(key)), key=counts.__getitem__) if key[symbol] != UNMAPPED
     }
+    if not symbols:
+        raise InputError("the unreadable marks are parts of symbols, and not whole ones")
     plain, chances = bytearray(decipher(cipher.ids, key).replace(bytes([UNMAPPED]), b"\0")), dict.fromkeys(holes, 0.3)
     for in_full in (False, False, True, True):
         for at in holes[: MOST_WEIGHED if in_full else None]:

@@ -84,7 +84,10 @@ def _with_holes_filled(layer: Layer, kind: type[Layout] | None, pack: Pack, requ
     options = replace(request.options, cipher=NAME, breakpoint=False, unreadable=None)
     agenda = Agenda(Layer(layer.text.replace(marker, "")), kind, pack, request._replace(options=options), Need.ALWAYS)
     holes = [at for at, char in enumerate(layer.text) if char == marker]
-    return mended(layer, holes, agenda.run(allowance(request))[0].best, request)
+    guides = [search.best for search in agenda.run(allowance(request)) if isinstance(search.best.key, SubstitutionKey)]
+    if not guides:
+        raise InputError("--unreadable needs a substitution of letters or tokens")
+    return mended(layer, holes, guides[0], request)
 
 
 def _constrained(samples: Sequence[Sample], hints: Hints) -> list[Sample]:

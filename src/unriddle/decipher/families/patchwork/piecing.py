@@ -83,6 +83,7 @@ class Piecing:
             self._assign()
             if all(patch.key != number for patch in self.state.patches):
                 self.state = replace(self.state, pool=self.state.pool[:-1])
+                self._lists.pop(number, None)
                 return False
             self._refit(number)
         return True
