@@ -45,6 +45,11 @@ def test_words_that_there_was_no_time_for_are_doubtful(passed, prose):
         assert (result.confidence < 0.05, len(result.doubtful) > 0.7 * len(text)) == (True, True)
 
 
+def test_a_text_that_there_was_no_time_for_is_not_diagnosed(passed, story):
+    result = api.run(api.JOBS["decode"], unriddle.encode(story[:400], cipher="vigenere"), Options(), passed)
+    assert result.notes == ("the search was stopped before it had found a reading",)
+
+
 def test_a_hurried_cipher_is_answered_and_doubted(passed, story):
     result = api.run(api.JOBS["decode"], unriddle.encode(story[:400], homophonic=True), Options(top=100), passed)
     assert (len(result.plaintext) > 300, result.confidence < 0.05) == (True, True)

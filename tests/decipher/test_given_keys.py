@@ -37,7 +37,7 @@ def test_a_keyword_is_named_and_fills_in_the_letters_that_never_occur(paragraph,
 
 
 def test_a_keyword_that_is_no_word_is_read_off_the_alphabet(paragraph):
-    assert unriddle.decode(unriddle.encode(paragraph, key="silver mud bank")).steps[0]["keyword"] == "SILVERMUDBANK"
+    assert unriddle.decode(unriddle.encode(paragraph, key="big red fox")).steps[0]["keyword"] == "BIGREDFOX"
 
 
 def test_a_random_key_has_gaps_and_no_keyword(sentence):
@@ -139,7 +139,8 @@ def test_steps_read_the_next_message_under_other_titles_and_codes(sentence):
         ({"key": "!"}, "no letters"),
         ({"key": "2,3", "cipher": "affine"}, "prime to 26"),
         ({"key": 99, "cipher": "rail-fence"}, "does not fit"),
-        ({"steps": [{"cipher": "vigenere"}]}, "it lacks 'layout'"),
+        ({"steps": [{"cipher": "vigenere", "key": "A"}]}, "it lacks 'layout'"),
+        ({"steps": [{"cipher": "vigenere"}]}, "hides its key"),
         ({"steps": [{"cipher": "base64"}]}, "not base64"),
         ({"steps": "base64"}, "steps takes"),
     ],
@@ -180,3 +181,19 @@ def test_an_edited_step_gives_an_answer_or_a_reason(name, data):
         assert isinstance(unriddle.decode(made.ciphertext, steps=[step], language="en").plaintext, str)
     except unriddle.InputError as error:
         assert "\n" not in str(error)
+
+
+@pytest.mark.parametrize("hints", [{"nots": ["S=f"]}, {"clues": ["S=x"]}, {"cribs": ["hello"]}])
+def test_hints_that_a_key_contradicts_are_named(hints):
+    with pytest.raises(unriddle.InputError, match="the key contradicts"):
+        unriddle.decode("Siaa zq lkba", key="zebras", **hints)
+
+
+def test_a_clue_gives_what_the_steps_lack():
+    step = {
+        "cipher": "substitution",
+        "layout": "words",
+        "keys": [dict(zip("uifbs", "thear", strict=True))],
+        "breakpoints": [],
+    }
+    assert unriddle.decode("uif kbs", steps=[step], clues=["k=j"]).plaintext == "the jar"

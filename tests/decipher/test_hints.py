@@ -159,3 +159,10 @@ def test_hints_are_clues_and_go_beyond_those_given(paragraph):
     first = unriddle.decode(text, hint=2).hints
     assert unriddle.decode(text, clues=first).plaintext == paragraph
     assert first + unriddle.decode(text, clues=first, hint=1).hints == unriddle.decode(text, hint=3).hints
+
+
+def test_hints_pass_over_a_clear_passage_and_can_be_followed():
+    text = "Spoiler: gur ohgyre did it"
+    hints = unriddle.decode(text, hint=3).hints
+    assert not [hint for hint in hints if hint[0].lower() == hint[-1]]
+    assert unriddle.decode(text, clues=[*hints, "E=e"]).plaintext == "Spoiler: the butler did it"

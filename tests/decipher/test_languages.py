@@ -97,3 +97,38 @@ def test_each_other_pack_is_small_and_calibrated(name):
     files = list((installed_folder() / name).iterdir())
     assert sum(len(gzip.compress(path.read_bytes(), 6)) for path in files) < 3_000_000
     assert '"solved"' in (installed_folder() / name / "manifest.json").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("cipher", ["caesar", "atbash", "vigenere"])
+def test_rule_keys_and_periods_count_27_letters(cipher):
+    made = unriddle.puzzle(SPANISH_27, language="es-27", cipher=cipher)
+    assert unriddle.decode(made.ciphertext).plaintext == SPANISH_27
+    assert unriddle.decode(made.ciphertext[:10], steps=made.steps).plaintext == SPANISH_27[:10]
+
+
+@pytest.mark.parametrize(
+    ("text", "hidden"),
+    [
+        ("\u00c9l tiene veinte a_os y vive en Espa\u00f1a con su ni\u00f1o", "\u00f1"),
+        ("Die Br_cke ist sch\u00f6n und f\u00fcr Fu\u00dfg\u00e4nger ge\u00f6ffnet", "\u00fc"),
+        ("Die Br_cke ist schon lange fur alle Leute geoffnet", "u"),
+        ("Die Leute gehen \u00fcber die gro_e Br\u00fccke", "\u00df"),
+        ("Eu n_o sei o que fazer", "\u00e3"),
+    ],
+)
+def test_a_gap_gets_its_accent_unless_the_text_drops_them(text, hidden):
+    result = unriddle.fill(text)
+    assert (result.plaintext, sum(result.gaps[0].values())) == (text.replace("_", hidden), pytest.approx(1, abs=1e-3))
+
+
+def test_shuffled_accents_go_back_where_they_belong():
+    assert (
+        unriddle.unshuffle("aL \u00f1onamat set\u00e1 ymu aalt", language="es").plaintext
+        == "La monta\u00f1a est\u00e1 muy alta"
+    )
+    assert unriddle.unshuffle("\u00e9\u00e9t", language="fr", top=3).plaintext == "\u00e9t\u00e9"
+
+
+def test_the_27th_letter_is_tried_however_well_the_text_reads_without_it():
+    text = "Szb jfv gvnvi xfrwzwl xln vo kviil wvo evxrnl klijfv \u00f1fviwv z olh vcgizmlh."
+    assert unriddle.decode(text).plaintext.startswith("Hay que tener cuidado con el perro del vecino porque muerde")

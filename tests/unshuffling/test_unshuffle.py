@@ -127,3 +127,7 @@ def test_one_words_real_anagrams_come_first(word):
     found = [each.plaintext.lower() for each in (result, *result.alternatives)]
     assert {"least", "steal", "slate", "stale", "tales"} <= {*found}
     assert result.plaintext.isupper() == word.isupper()
+
+
+def test_a_word_with_no_other_anagram_is_unshuffled_too():
+    assert unriddle.unshuffle("zlepuz", top=3).plaintext == "puzzle"

@@ -1,6 +1,5 @@
 """`decode --interactive`: the full screen on which a substitution is solved by hand. Only it imports Textual."""
 
-import json
 import sys
 from collections.abc import Iterator
 from typing import ClassVar
@@ -13,7 +12,6 @@ from textual.containers import VerticalScroll
 from textual.geometry import Region
 from textual.widgets import Footer, Static
 
-from unriddle.cli.process import answer
 from unriddle.cli.progress import watched
 from unriddle.cli.rows import CHANGE_OF_KEY, DOUBT, QUIET, Column, doubt_line, flat, line, rows
 from unriddle.decipher.revealing import HIDDEN
@@ -21,6 +19,7 @@ from unriddle.decipher.workbench import Workbench
 from unriddle.errors import InputError
 from unriddle.kernels.deadline import Deadline
 from unriddle.options import Options
+from unriddle.results import Decoded
 from unriddle.text.alphabet import capital
 
 LINES_A_ROW = 3  # cipher, plain, and marks
@@ -206,8 +205,8 @@ class Solver(App[bool]):
         self.exit(self.blank)
 
 
-def solve_by_hand(text: str, options: Options, *, blank: bool, as_json: bool) -> int:
-    """With `--hint N` it starts blank but for so many letters. Returns the exit status."""
+def solve_by_hand(text: str, options: Options, *, blank: bool) -> tuple[Decoded, int]:
+    """With `--hint N` it starts blank but for so many letters. Returns what it came to, and the exit status."""
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
         raise InputError("--interactive needs a terminal; give the text as an argument or with -f")
     deadline = Deadline(options.time_limit)
@@ -215,6 +214,4 @@ def solve_by_hand(text: str, options: Options, *, blank: bool, as_json: bool) ->
     for _ in range(options.hint or 0):
         bench.hint()
     solver = Solver(bench, blank=blank or options.hint is not None)
-    result = bench.result(locked_only=bool(solver.run()))
-    answer(json.dumps(result.record(), ensure_ascii=False) if as_json else result.plaintext)
-    return solver.return_code or 0
+    return bench.result(locked_only=bool(solver.run())), solver.return_code or 0

@@ -38,7 +38,7 @@ def _text(arguments: Namespace) -> str:
 def _warn(result: Result) -> None:
     """In a pipe, one line if there is cause."""
     if result.confidence < SURE:
-        layout, advice = "", "--top 3 shows others"
+        layout, advice = "", "another may be right" if result.alternatives else "--top 3 shows others"
         if isinstance(result, Decoded):
             layout, advice = f" as the {result.layout} layout", "; ".join(result.notes) or advice
         say(f"unriddle: unsure of this reading{layout} (confidence {result.confidence:.2f}); {advice}")
@@ -65,7 +65,10 @@ def _solve(arguments: Namespace) -> int:
     if getattr(arguments, "interactive", False) or getattr(arguments, "blank", False):
         from unriddle.cli.interactive import solve_by_hand
 
-        return solve_by_hand(text, options, blank=arguments.blank, as_json=arguments.json)
+        by_hand, status = solve_by_hand(text, options, blank=arguments.blank)
+        answer(json.dumps(by_hand.record(), ensure_ascii=False) if arguments.json else by_hand.plaintext)
+        _warn(by_hand)
+        return status
     deadline = Deadline(options.time_limit)
     result = watched(
         lambda: api.run(api.JOBS[arguments.command], text, options, deadline), deadline, sys.stderr.isatty()

@@ -6,7 +6,7 @@ A key seldom says everything: whether blanks moved, say, or where a title ends. 
 import heapq
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import replace
 
 from unriddle import tuning
@@ -15,17 +15,18 @@ from unriddle.decipher.alphabets import whole_key
 from unriddle.decipher.catalogue import kinds, known_name, received
 from unriddle.decipher.families.family import Request
 from unriddle.decipher.families.substitution.key import NAME
+from unriddle.decipher.hints import Hints
 from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.known_symbols import completed, readings_under
 from unriddle.decipher.layer import Layer
 from unriddle.decipher.plain import as_it_stands
-from unriddle.decipher.solving import Outcome
+from unriddle.decipher.solving import Outcome, without_nulls_of
 from unriddle.errors import InputError
 from unriddle.layouts.characters import Characters
 from unriddle.layouts.description import spelling_cost
 from unriddle.layouts.layout import Layout
 from unriddle.lm.languages import Languages
-from unriddle.lm.pack import Pack
+from unriddle.lm.pack import ENGLISH, Pack
 from unriddle.options import cipher_names
 from unriddle.results import Step
 
@@ -43,7 +44,10 @@ def _checked(step: Step) -> Iterator[None]:
     except InputError:
         raise
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else "it is not as --json writes it"
+        cause = (
+            "a result with --hint hides its key" if step.keys() == {"cipher"} and isinstance(error, KeyError) else cause
+        )
         raise InputError(f"the step {step.get('cipher')!r:.40} cannot be replayed: {cause:.80}") from error
 
 
@@ -119,43 +123,63 @@ def _likeliest_keys(text: str, forms: Sequence[Step], pack: Pack) -> list[Step]:
     return [forms[at] for at in heapq.nsmallest(MOST_KEYS, range(len(forms)), key=costs.__getitem__)]
 
 
-def _readings(text: str, kind: type[Layout] | None, pack: Pack, cost: float, request: Request) -> list[Hypothesis]:
+def _under_single_keys(
+    layers: Sequence[Layer], forms: Sequence[Step], kind: type[Layout] | None, pack: Pack, request: Request
+) -> Iterator[Hypothesis]:
+    """Each key is laid on the text in every layout, so that what it lacks can be searched for."""
+    for layer in layers[:MOST_KEYS]:
+        for rank, step in enumerate(_likeliest_keys(layer.text, forms, pack)):
+            for part in filter(None, [layer, frames.without_title(layer, pack)]):
+                with _checked(step):
+                    yield from readings_under(replace(part, cost=part.cost + rank), step, kind, pack, request)
+
+
+def _is_single_key(step: Step) -> bool:
+    return len(step.get("keys", ())) == 1 and "span" not in step and step.get("layout") != Characters.name
+
+
+def _readings(root: Layer, kind: type[Layout] | None, pack: Pack, request: Request) -> list[Hypothesis]:
     *outer, last = _meanings(request, pack) or [[]]
-    layers, found = [Layer(text, cost=cost)], list[Hypothesis]()
+    layers = [root]
     for forms in outer:
         layers = _under(layers, forms, pack, request)
-    if last and "keys" in last[0] and last[0].get("layout") != Characters.name:
-        # Each single key is laid on the text in every layout, so that what it lacks can be searched for.
-        single = [step for step in last if len(step["keys"]) == 1 and "span" not in step]
-        for layer in layers[:MOST_KEYS]:
-            for rank, step in enumerate(_likeliest_keys(layer.text, single, pack)):
-                for part in filter(None, [layer, frames.without_title(layer, pack)]):
-                    with _checked(step):
-                        found += readings_under(replace(part, cost=part.cost + rank), step, kind, pack, request)
-        outside, layers = layers, []
-        if others := [step for step in last if step not in single]:
-            with suppress(InputError):
-                layers = _under(outside, others, pack, request)
-    elif last:
-        layers = _under(layers, last, pack, request)
+    found = list(_under_single_keys(layers, [*filter(_is_single_key, last)], kind, pack, request))
+    if last:
+        others = [step for step in last if not _is_single_key(step)]
+        try:
+            layers = _under(layers, others, pack, request) if others else []
+        except InputError:
+            if not found:
+                raise
+            layers = []
     return found + [reading for layer in layers[:MOST_KEYS] if (reading := as_it_stands(layer, pack))]
 
 
-def under_given_key(text: str, kind: type[Layout] | None, languages: Languages, request: Request) -> Outcome:
-    found, complaints = list[Hypothesis](), []
-    for first in (True, False):
-        for pack in (
-            [languages.first]
-            if first
-            else languages.rivals(f"{text[:JUDGED]}{request.options.key}{request.options.steps}")
-        ):
-            try:
-                found += _readings(text, kind, pack, languages.cost(pack), request)
-            except InputError as complaint:
-                complaints.append(complaint)
-        if found and not min(found, key=lambda each: each.cost).is_hard:
-            break
+def _in_any_language(
+    root: Layer, kind: type[Layout] | None, languages: Languages, request: Request
+) -> list[Hypothesis]:
+    found, complaints = list[Hypothesis](), list[InputError]()
+
+    def read_with(pack: Pack) -> None:
+        try:
+            found.extend(_readings(replace(root, cost=languages.cost(pack)), kind, pack, request))
+        except InputError as complaint:
+            complaints.append(complaint)
+
+    read_with(languages.first)
+    if not found or min(found, key=lambda each: each.cost).is_hard or languages.first.language != ENGLISH:
+        for pack in languages.rivals(f"{root.text[:JUDGED]}{request.options.key}{request.options.steps}"):
+            read_with(pack)
     if not found:
         raise complaints[0] if complaints else InputError("the key gives no letters of the text")
-    found = heapq.nsmallest(max(request.options.top, tuning.READINGS), found, key=lambda each: each.cost)
-    return Outcome(found, lambda: found, found[0].sample.unknown_cost, True)
+    return sorted(found, key=lambda each: each.cost)
+
+
+def under_given_key(text: str, kind: type[Layout] | None, languages: Languages, request: Request) -> Outcome:
+    options = request.options
+    found = _in_any_language(without_nulls_of(Layer(text), options), kind, languages, request)
+    hints = Hints(options, text, found[0].sample.pack.alphabet)
+    kept = [each for each in found if not hints.broken_by(each)][: max(options.top, tuning.READINGS)]
+    if not kept or kept[0].sample is not found[0].sample:  # another meaning of the key is no way round a hint
+        raise InputError(f"the key contradicts {hints.broken_by(found[0])[0]}")
+    return Outcome(kept, lambda: kept, kept[0].sample.unknown_cost, True)

@@ -20,7 +20,8 @@ def _pairs(clue: str, layout: Layout, flag: str = "clue") -> Iterator[tuple[str,
     names, plain = layout.names_in(symbols), [char if char in " ." else alphabet.fold(char) for char in letters]
     names = names * len(plain) if flag == "not" and len(names) == 1 else names
     if not equals or not letters or len(names) != len(plain):
-        raise InputError(f"the clue {clue!r} must have a letter for each symbol, as in --{flag} QZX=the")
+        kind, example = ("denial", "Q=e") if flag == "not" else (flag, "QZX=the")
+        raise InputError(f"the {kind} {clue!r} must have a letter for each symbol, as in --{flag} {example}")
     for name, symbol in zip(names, plain, strict=True):
         if symbol == " " == name and layout.cipher.span == alphabet.space:
             continue

@@ -11,6 +11,7 @@ from unriddle.decipher.families.family import Request
 from unriddle.decipher.families.substitution.key import SubstitutionKey
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.families.substitution.starts import search_round
+from unriddle.decipher.hints import Hints
 from unriddle.decipher.hypothesis import Hypothesis
 from unriddle.decipher.layer import Layer
 from unriddle.decipher.sample import Sample
@@ -86,8 +87,13 @@ def readings_under(
     if not kind and all(sample.layout.name != step["layout"] for sample in samples):  # a short text may not look it
         samples += _laid_out(layer, step, LAYOUTS[step["layout"]], pack, request)
     found = []
+    hints = Hints(request.options, layer.text, pack.alphabet)
     for sample in filter(None, (_pinned(each, whole_key(step, 0)) for each in samples)):
         lacking = sample.cipher.symbols - len(sample.cipher.pins)
+        with suppress(InputError):  # hints that contradict the key are named once it has been tried
+            hinted = hints.constrain(sample)
+            pins = hinted.cipher.pins
+            sample = hinted if hints and len({*pins}) == len(dict(pins)) and _searched(hinted, request) else sample
         cost = lacking * math.log(max(sample.cipher.span - len(step["keys"][0]) * (not sample.cipher.homophonic), 2))
         for each in _searched(sample, request):
             assert isinstance(each.key, SubstitutionKey)

@@ -61,8 +61,8 @@ def without_given_nulls(layer: Layer, clues: Sequence[str]) -> Layer:
     tokens = ({*names} <= {*pieces} and 2 * len({*pieces}) < len(pieces)) or all(map(str.isdecimal, {*pieces} - {"?"}))
     names = names if tokens else [small(char) for name in names for char in name]
     shown = {*pieces} if tokens else {*layer.text.lower()}
-    if absent := [name for name in names if name not in shown]:
-        raise InputError(f"the null {absent[0]!r} is not in the text")
+    if not shown >= {*names}:
+        raise InputError(f"the null {','.join(clues)!r:.40} is not in the text")
     if shown - {"", " "} <= {*names}:
         raise InputError("the text has nothing but nulls")
     step = {"cipher": DAMAGE, "nulls": list(dict.fromkeys(names)), "tokens": tokens, "restored": [], "given": True}

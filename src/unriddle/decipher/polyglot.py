@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import islice
 
 from unriddle import tuning
 from unriddle.caching import cached_property
@@ -18,9 +19,10 @@ from unriddle.decipher.scheduler import AT_ONCE, Standing, schedule
 from unriddle.decipher.searching import Agenda
 from unriddle.layouts.layout import Unfit
 from unriddle.lm.languages import Languages
-from unriddle.lm.pack import Pack
+from unriddle.lm.pack import ENGLISH, Pack
 
 JUDGED = 240  # symbols of a reading that are put before each language
+SHORT = 80  # symbols, on fewer than which the first run often fails in the right language
 SCOUTING_RUNS = 2  # that each search of another language gets while nothing speaks for that language
 COUNTED, FAMILIAR_COUNTS = 2000, 8.0  # characters, and the surprise up to which their counts are a language's own
 
@@ -100,34 +102,23 @@ class Polyglot:
         return {pack: losses[pack] - min(map(losses.__getitem__, self._rivals)) for pack in self._rivals}
 
     def _first_look(self, standings: Standings) -> list[FamilySearch]:
-        """If the counts are those of one key, each language tries the first search's layout before any other family."""
-        ran = {search: reading for search, reading, _ in standings}
-        first = ran.get(self.home.principal) if self.home.principal else None
-        if (
-            not first
-            or first.sample.cipher.homophonic
-            or self._by_counts is self.home.pack
-            or not first.sample.is_uneven
-        ):
+        """If the counts are those of one key, each language tries the principal layout before any other family."""
+        ran = {each.search: each for each in standings}
+        if not (principal := self.home.principal) or principal not in ran:
             return []
-        if first.sample.fresh < tuning.FEW_WORDS * 4 / 3 and first.sample.cipher.spaced:  # one run often fails on these
-            again: list[FamilySearch] = [
-                each
-                for each, reading, runs in standings
-                if reading.sample is first.sample and isinstance(each, OneKeySearch) and runs < SCOUTING_RUNS
-            ]
-            if again and again[0].optimistic_cost(None) < math.inf:
-                return again
+        sample = ran[principal].best.sample
+        if sample.cipher.homophonic or self._by_counts is self.home.pack or not sample.is_uneven:
+            return []
+        unfinished = ran[principal].runs < SCOUTING_RUNS and principal.optimistic_cost(None) < math.inf
+        if unfinished and sample.cipher.spaced and sample.fresh < SHORT:
+            return [principal]
         waiting = self._waiting(standings)
-        for agenda in filter(None, map(self.agenda, sorted(waiting, key=waiting.__getitem__))):
-            for search in agenda.made_for(Need.ALWAYS):
-                if (
-                    isinstance(search, OneKeySearch)
-                    and search not in ran
-                    and search.nbest.sample.layout is first.sample.layout
-                ):
-                    return [search]
-        return []
+        agendas = filter(None, map(self.agenda, sorted(waiting, key=waiting.__getitem__)))
+        searches = (each for agenda in agendas for each in agenda.made_for(Need.ALWAYS) if each not in ran)
+        alike = (
+            each for each in searches if isinstance(each, OneKeySearch) and each.nbest.sample.layout is sample.layout
+        )
+        return list(islice(alike, 1))
 
     def _abroad(self, standings: Standings) -> dict[FamilySearch, float]:
         """For a text that nothing has read well. In a few words any key reads, so only rule keys can tell."""
@@ -139,24 +130,33 @@ class Polyglot:
                 searches |= {search: delay for search in own if runs.get(search, 0) < SCOUTING_RUNS}
         return searches
 
+    def _other_alphabets(self, pack: Pack, standings: Standings) -> dict[FamilySearch, float]:
+        """A language's other alphabet may read a letter that this one cannot."""
+        others = (each for each in (self.home.pack, *self.languages.others) if each.language == pack.language)
+        principals = {agenda.principal for agenda in map(self.agenda, others) if agenda and agenda.pack is not pack}
+        return {each: AT_ONCE for each in principals - {search for search, _, _ in standings} if each}
+
     def in_play(self, standings: Standings) -> dict[FamilySearch, float]:
         if not standings:
             return self.home.in_play(standings)
         leader, pack = standings[0].best, standings[0].best.sample.pack
         fluent = not leader.is_hard and (leader.reads or leader.key.cost < tuning.RULE_COST)
-        if (fluent and pack is self.home.pack) or not self.languages.others:
+        if (fluent and pack is self.home.pack and pack.language == ENGLISH) or not self.languages.others:
             return self.home.in_play(standings)
         needs, ran = self._spoken_for(standings), {reading.sample.pack for _, reading, _ in standings}
         if leader.margin < 0 and needs.keys() <= ran and (first_look := self._first_look(standings)):
             return dict.fromkeys(first_look, AT_ONCE)
         if not leader.reads and self._by_counts:
             needs[self._by_counts] = Need.UNREAD
-        if pack is not self.home.pack:  # its other alphabet may read a letter that this one cannot
-            needs = {other: Need.ALWAYS for other in self.languages.others if other.language == pack.language} | needs
-        searches = {} if fluent else self._abroad(standings)
+        if not leader.reads:  # a further letter speaks for the pack that has it
+            needs |= {
+                other: Need.UNREAD for other in self._rivals if other.alphabet.size > self.home.pack.alphabet.size
+            }
+        searches = self._other_alphabets(pack, standings) if fluent else self._abroad(standings)
         for other, need in needs.items():
             if agenda := self.agenda(other):
-                searches |= dict.fromkeys(agenda.up_to(need), -tuning.PATIENCE * (other not in ran))
+                delay = -tuning.PATIENCE * (other not in ran)
+                searches |= {search: min(delay, searches.get(search, 0)) for search in agenda.up_to(need)}
         own = self.agenda(pack) if leader.reads else self.home
         return (own.in_play(standings) if own else {}) | searches
 

@@ -13,6 +13,7 @@ from unriddle.decipher.nbest import Readings
 from unriddle.decipher.solving import Outcome
 from unriddle.kernels.transcription import differences
 from unriddle.layouts.strays import strays
+from unriddle.options import AUTO
 from unriddle.ranking.probability import logistic
 from unriddle.results import SURE, Alternative, Decoded, Step
 from unriddle.text.files import untidied
@@ -126,6 +127,8 @@ def report(text: str, readings: Readings, outcome: Outcome, request: Request) ->
     notes += ["each row of the grid reads, but the rows may be in the wrong order"] * (
         answer.layer.whole < 0.5 and not unread
     )
+    if unread and request.deadline.expired:
+        notes = ["the search was stopped before it had found a reading"]
     if unread and not notes:
         from unriddle.decipher.diagnosis import diagnosis
 
@@ -133,6 +136,7 @@ def report(text: str, readings: Readings, outcome: Outcome, request: Request) ->
             each for each in outcome.hypotheses if not (each.sample.layer.speculative or each.sample.layer.key_cost)
         )
         notes = [diagnosis(Answer(min(direct, key=lambda each: each.sample.unknown_cost, default=best)))]
+        notes += ["only the language that was named has been tried"] * (request.options.language != AUTO)
     return Decoded(
         plaintext=answer.plaintext,
         confidence=round(confidence, 6),

@@ -29,7 +29,10 @@ def _clue(key: dict[str, str], letter: str) -> str:
 def only_hints(result: Decoded, options: Options) -> Decoded:
     """The letters that the user's own clues give are shown too, and do not count."""
     keys = [{name: plain for name, plain in key.items() if plain} for key in result.keys]
-    enciphered = {small(plain) for key in keys[:1] for plain in key.values()}
+    # A clue holds where its symbol first occurs, and a letter of a clear passage is no news.
+    firsts = {name: plain for key in reversed(keys) for name, plain in key.items()}
+    telling = {name: plain for name, plain in firsts.items() if name != plain or len(keys) == 1}
+    enciphered = {small(plain) for plain in telling.values()}
     given = {small(letter) for clue in options.clues for letter in clue.rpartition("=")[2]}
     unsure = (small(result.plaintext[at]) for at in result.doubtful[:LOOKED_AT])
     letters = (enciphered or set(filter(str.isalpha, result.plaintext[:LOOKED_AT].lower()))) - given
@@ -48,5 +51,5 @@ def only_hints(result: Decoded, options: Options) -> Decoded:
         alternatives=(),
         keys=tuple({name: plain for name, plain in key.items() if small(plain) in shown} for key in keys),
         steps=tuple({"cipher": step["cipher"]} for step in result.steps),
-        hints=tuple(_clue(keys[0], letter) for letter in chosen) if keys else (),
+        hints=tuple(_clue(telling, letter) for letter in chosen) if telling else (),
     )

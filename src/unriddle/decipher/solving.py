@@ -136,13 +136,19 @@ def _likely_in(agenda: Agenda, request: Request) -> list[Sample]:
     return _likely([sample for samples in agenda.layers for sample in samples], request)
 
 
+def without_nulls_of(layer: Layer, options: Options) -> Layer:
+    if not (nulls := [clue[:-1] for clue in options.clues if is_null(clue)]):
+        return layer
+    if both := [clue for clue in options.clues if clue.rpartition("=")[0] in nulls and not is_null(clue)]:
+        raise InputError(f"the clue {both[0]!r} contradicts the one that makes its symbol a null")
+    from unriddle.decipher.mending import without_given_nulls
+
+    return without_given_nulls(layer, nulls)
+
+
 def _as_told(text: str, kind: type[Layout] | None, pack: Pack, request: Request) -> Layer:
     """The text without the damage that the user has named."""
-    layer, options = Layer(text), request.options
-    if nulls := [clue[:-1] for clue in options.clues if is_null(clue)]:
-        from unriddle.decipher.mending import without_given_nulls
-
-        layer = without_given_nulls(layer, nulls)
+    options, layer = request.options, without_nulls_of(Layer(text), request.options)
     if options.unreadable and options.unreadable in layer.text:
         layer = _with_holes_filled(layer, kind, pack, request)
     return layer
@@ -166,6 +172,6 @@ def solve(text: str, kind: type[Layout] | None, languages: Languages, request: R
         hints, likely = Hints(request.options, text, agenda.pack.alphabet), _likely_in(agenda, request)
     honest = [each for each in free.hypotheses if each.sample.pack is best.sample.pack and not hints.broken_by(each)]
     searched_out = best.margin > tuning.CONVINCING_MARGIN and len(honest) >= request.options.top
-    if best in honest and (searched_out or not isinstance(best.key, SubstitutionKey)):
+    if best in honest and (searched_out or type(best.key) is not SubstitutionKey):
         return free._replace(hypotheses=honest, with_proposals=lambda: honest)
     return _hinted(likely, free, hints, request)

@@ -74,10 +74,14 @@ def _chances(choice: Choice, printing: Printing) -> dict[str, float]:
     return {char: float(f"{chance:.6g}") for char, chance in chances.items()}
 
 
+def _without_gaps(text: str, marker: str) -> str:
+    return " ".join(word for word in text.split() if marker not in word)
+
+
 def _language(text: str, options: Options) -> Pack:
     """By the whole words around the first gap."""
     start, languages = max(text.index(options.gap) - JUDGED // 2, 0), Languages(options)
-    known = " ".join(word for word in text[start : start + JUDGED].split() if options.gap not in word)
+    known = _without_gaps(text[start : start + JUDGED], options.gap)
 
     if not any(map(str.isalpha, known)):
         return languages.first
@@ -97,7 +101,7 @@ def fill(text: str, options: Options, deadline: Deadline) -> Filled:
             f"the text must have from 1 to {MAX_GAPS:,} gaps, each written as {options.gap}, and has {count}"
         )
     pieces, pack = text.split(options.gap), _language(text, options)
-    printing = Printing("".join(pieces), pack)
+    printing = Printing(_without_gaps(text, options.gap) if pack.accents else "".join(pieces), pack)
     gaps, calls = read_gaps(pieces, printing, deadline)
     alone, rescorers = [call for gap, call in zip(gaps, calls, strict=True) if gap.alone], own_rescorers(pack, options)
     batches = (alone[at : at + MOST_TOGETHER] for at in range(0, len(alone), MOST_TOGETHER))

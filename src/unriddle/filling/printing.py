@@ -9,12 +9,13 @@ from string import digits
 from unriddle.lm.pack import Pack
 from unriddle.lm.typography import MARKS, junctions, surroundings
 from unriddle.text.alphabet import capital
-from unriddle.text.orthography import WORD
+from unriddle.text.orthography import LETTERS, WORD
 
 MARKS_A_CHARACTER = 0.035  # how often print has a capital or a mark; a text that goes long without one has none
 MOST_BARE_COST = 9.0
 REACH = 40  # characters on each side, within which the neighbouring words are looked for
-ROUGH_DIGIT_COST = 2.0
+ROUGH_DIGIT_COST, ROUGH_ACCENT_COST = 2.0, 3.0
+LOOKED_AT = 5000  # characters that show whether accents are written
 
 _UNPRINTED = re.compile(r"[^\w .\r\n]|\d")
 _CURLY = re.compile("[\u2019\u201c\u201d]")
@@ -27,8 +28,10 @@ class Printing:
         self.pack, letters = pack, pack.alphabet.letters
         self.capitals, self.cased = known.isupper(), not (known.isupper() or known == known.lower())
         self.curly = bool(_CURLY.search(known))
-        self.bare = not self.cased and not _UNPRINTED.search(known)
-        self.chars = letters + " ." + MARKS + digits
+        self.accents, self._accented = pack.accents, pack.accents.letters if pack.accents else ""
+        self._dropped = self.accents.chance_dropped(re.findall(LETTERS, known[:LOOKED_AT])) if self.accents else 0
+        self.bare = not self.cased and not _UNPRINTED.search(known) and not self.accents
+        self.chars = letters + self._accented + " ." + MARKS + digits
         self._bare_cost = min(math.log1p(math.exp(min(MARKS_A_CHARACTER * len(known), 20))), MOST_BARE_COST) * self.bare
         self._surroundings = lru_cache(1)(surroundings)  # each option of a gap asks
         self.rough_cost = lru_cache(None)(self._rough_cost)
@@ -39,6 +42,7 @@ class Printing:
         gaps = [each.gap for each in junctions(f"{edge}{left}{char}{right}{edge}")]
         cost = sum(typography.gap_cost(gap) for gap in gaps if not (self.bare and gap in (" ", ". ")))
         cost += typography.apostrophe_cost * (char == "'" and not gaps) + (ROUGH_DIGIT_COST + 1) * char.isdigit()
+        cost += ROUGH_ACCENT_COST * (char in self._accented)
         return cost + self._bare_cost * (char not in self.pack.alphabet.symbols)
 
     def forms(self, char: str) -> list[str]:
@@ -62,9 +66,14 @@ class Printing:
             window = lead + char + sequel[:stop]
             if stop is None:  # the text ends here, most likely with its sentence
                 window = f"{window.rstrip()} {edge if window.rstrip()[-1].isalnum() else capital(edge)}"
-            return typography.cost(window, *context, cased=self.cased) + typography.numbers_cost(window)
+            printed = typography.cost(window, *context, cased=self.cased) + typography.numbers_cost(window)
+            return printed + self._accents_cost(window)
 
         return {form: cost(form) for char in chars for form in self.forms(char)}
+
+    def _accents_cost(self, text: str) -> float:
+        accents = self.accents
+        return sum(accents.cost_in_text(word, self._dropped) for word in re.findall(LETTERS, text)) if accents else 0
 
     def styled(self, char: str, before: str) -> str:
         """A character as this text would write it: it may be all in capitals, or have curly quotation marks."""

@@ -22,6 +22,7 @@ from unriddle.lm.scorer import Description, Scorer
 from unriddle.text.alphabet import Alphabet
 
 if TYPE_CHECKING:
+    from unriddle.lm.accents import Accents
     from unriddle.lm.typography import Typography
 
 FORMAT = 1
@@ -31,8 +32,10 @@ SCORER_TABLES = ("characters", "spelling", "lexicon", "grams", "groups")
 LSTM_TABLES = ("reader-words", "reader-input", "reader-recurrent", "reader-output")
 TABLES = (*SCORER_TABLES, *LSTM_TABLES, "anagram-words", "anagram-starts", "spaced-grid", "unspaced-grid")
 NETWORKS = ("gap", "speller", "reader")  # the reader is the word LSTM; only packs from before 0.4.0 have a speller
-TYPOGRAPHY = "typography.json"
-FILES = frozenset([MANIFEST, TYPOGRAPHY, "gap.safetensors", "speller.safetensors", *(f"{name}.npy" for name in TABLES)])
+TYPOGRAPHY, ACCENTS = "typography.json", "accents.json"
+FILES = frozenset(
+    [MANIFEST, TYPOGRAPHY, ACCENTS, "gap.safetensors", "speller.safetensors", *(f"{name}.npy" for name in TABLES)]
+)
 
 
 # The checksum reads every page, and Linux maps them faster all at once.
@@ -73,12 +76,12 @@ class Pack:
                 if Path(name).name != name or (folder / name).stat().st_size != entry["bytes"]:
                     raise ValueError(f"{name} has the wrong size")
         self._mapped: dict[str, memoryview] = {}
-        self._expected: Sequence[bytes] = ()
+        self.expected: Sequence[bytes] = ()
 
     def expecting(self, words: Sequence[str]) -> "Pack":
         """The same pack for a text that is likely to have these words, whether or not its lexicon does."""
         twin, spelt = copy(self), self.alphabet.reduce(" ".join(words)).replace(".", " ").split()
-        twin._expected = list(dict.fromkeys(map(self.alphabet.ids, spelt)))
+        twin.expected = list(dict.fromkeys(map(self.alphabet.ids, spelt)))
         for part in ("scorer", "anagrams"):
             vars(twin).pop(part, None)
         return twin
@@ -112,13 +115,13 @@ class Pack:
     def scorer(self) -> Scorer:
         with self.reading():
             tables = {name: self.table(name) for name in SCORER_TABLES}
-            return Scorer(self.alphabet.size, tables, self.manifest["words"], self._expected)
+            return Scorer(self.alphabet.size, tables, self.manifest["words"], self.expected)
 
     @cached_property
     def anagrams(self) -> Anagrams:
         with self.reading():
             tables = self.table("anagram-words"), self.table("anagram-starts")
-            return Anagrams(*tables, self.alphabet.space, self._expected)
+            return Anagrams(*tables, self.alphabet.space, self.expected)
 
     @cached_property
     def typography(self) -> "Typography":
@@ -129,6 +132,17 @@ class Pack:
         with owner.reading():
             table = json.loads(bytes(owner.file(TYPOGRAPHY)), parse_float=_finite, parse_constant=_finite)
             return Typography(table if owner is self else table | {"affinities": {}}, self.scorer, self.alphabet)
+
+    @cached_property
+    def accents(self) -> "Accents | None":
+        if ACCENTS not in self.manifest["files"]:
+            return None
+        from unriddle.lm.accents import Accents
+
+        with self.reading():
+            return Accents(
+                json.loads(bytes(self.file(ACCENTS)), parse_float=_finite, parse_constant=_finite), self.alphabet
+            )
 
     @cached_property
     def letter_costs(self) -> "array[float]":

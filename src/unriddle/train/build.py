@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from unriddle.errors import InputError
-from unriddle.lm.pack import TYPOGRAPHY, Pack, open_pack
+from unriddle.lm.pack import ACCENTS, TYPOGRAPHY, Pack, open_pack
 from unriddle.text.alphabet import Alphabet
 from unriddle.text.files import tidy
 from unriddle.text.orthography import WORD
-from unriddle.train import calibration, corpus, tables, typography
+from unriddle.train import accents, calibration, corpus, tables, typography
 from unriddle.train.sizes import FEWEST_MEGABYTES, counted_within
 from unriddle.train.staging import staging
 from unriddle.train.word_counts import WordCounts, count_words
@@ -158,6 +158,10 @@ def build(recipe: Recipe, out: Path, *, replace: bool, report: Report) -> list[s
         elif len(counted.stream) >= typography.FEWEST_WORDS:
             report("counting: capitals and punctuation", 1)
             writer.add_json(TYPOGRAPHY, typography.count(printed))
+        if base and ACCENTS in base.manifest["files"]:
+            writer.add_file(ACCENTS, bytes(base.file(ACCENTS)))
+        elif not base and (forms := accents.count(printed, word_list, alphabet)):
+            writer.add_json(ACCENTS, forms)
 
         spared = count_words(held_out, alphabet, {})
         tests = spared if len(spared.stream) > FEWEST_WORDS / 4 else None

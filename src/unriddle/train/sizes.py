@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeVar
 from numpy.typing import NDArray
 
 FEWEST_MEGABYTES = 0.5
-SPARED = 100_000  # compressed bytes for the manifest and the table of print
+SPARED = 120_000  # compressed bytes for the manifest, and the tables of print and of accents
 DENSE_SHARE = 0.25  # the most that one dense table may have of the whole, before it is compressed
 
 Facts = TypeVar("Facts")

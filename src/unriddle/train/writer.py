@@ -29,7 +29,7 @@ class PackWriter:
         self.add_file(f"{name}.npy", data.getvalue(), data.tell() - table.nbytes)
 
     def add_json(self, name: str, data: Any) -> None:
-        self.add_file(name, json.dumps(data, separators=(",", ":"), sort_keys=True).encode())
+        self.add_file(name, json.dumps(data, separators=(",", ":"), sort_keys=True, ensure_ascii=False).encode())
 
     def add_network_of(self, pack: Pack, kind: str) -> None:
         """Take a network from another pack as it is."""

@@ -10,6 +10,7 @@ from unriddle.kernels.arrange import LONGEST, arrangements
 from unriddle.kernels.deadline import Deadline
 from unriddle.kernels.lattice import Option
 from unriddle.lm.pack import Pack
+from unriddle.ranking.probability import probabilities
 from unriddle.text.alphabet import APOSTROPHES, CharMap, is_alphabetic, small
 from unriddle.unshuffling.modes import FREE, ShuffleMode
 
@@ -101,7 +102,9 @@ class WordCandidates:
         for ids in listed + unlisted:
             extra = tuning.INNER_CAPITAL_COST * bool(capitals and ids[0] not in capitals)
             extra += self.mode.exception_cost(ids, shown) if shown else 0
-            if accented:  # a word with a foreign accent is not a common one that happens to have its letters
+            if self.pack.accents and accented:
+                extra += min(map(self.pack.accents.cost, self.placings(ids, word)))
+            elif accented:  # a word with a foreign accent is not a common one that happens to have its letters
                 extra += 2 * max(tuning.RARE_WORD_COST - self.pack.word_cost(ids), 0)
             options.append((ids, extra))
         return Spellings(options, rare)
@@ -132,10 +135,19 @@ class WordCandidates:
             spare[ids[at]].remove(chars[at])
         return "".join(chars[at] for at in range(len(ids)))
 
-    def other_accents(self, word: str) -> list[str]:
+    def placings(self, ids: bytes, word: str) -> dict[str, float]:
+        """A spelling in the word's own characters, with each way to place its accents and that one's chance."""
+        first, accents = self.restore_case(ids, word), self.pack.accents
+        if first.isascii() or not (others := self._other_accents(first)):
+            return {first: 1.0}
+        chances = [tuning.ACCENT_CHANCE, *[(1 - tuning.ACCENT_CHANCE) / len(others)] * len(others)]
+        if accents:
+            costs = (sum(map(accents.cost, _APOSTROPHE.split(each)[::2])) for each in (first, *others))
+            chances = probabilities([cost - math.log(chance) for cost, chance in zip(costs, chances, strict=True)])
+        return dict(sorted(zip((first, *others), chances, strict=True), key=lambda way: -way[1]))
+
+    def _other_accents(self, word: str) -> list[str]:
         """The word with an accent on another of the same letters. The lexicon cannot tell these apart."""
-        if word.isascii():
-            return []
         letters, others = word.translate(self.letter), []
         for a, b in combinations(range(self.head, len(word) - self.tail), 2):
             if letters[a] == letters[b] != "?" and word[a] != word[b] and word[a].isupper() == word[b].isupper():

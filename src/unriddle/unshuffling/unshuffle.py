@@ -43,15 +43,12 @@ def _written(text: Shuffled, passage: Passage, top: int) -> list[Doubt]:
         if own is UNREADABLE:
             doubts.append((at, [(word, UNREADABLE_CHANCE if len(word) > 1 else 1.0)]))
             continue
-        text.parts[2 * at + 1] = best = text.candidates.restore_case(own[pick][0], word)
-        ways = [(best, row[pick])]
-        if not best.isascii() and (accents := text.candidates.other_accents(best)):
-            ways = [(best, tuning.ACCENT_CHANCE * row[pick])]
-            ways += [(other, (1 - tuning.ACCENT_CHANCE) * row[pick] / len(accents)) for other in accents]
+        ways = [(way, share * row[pick]) for way, share in text.candidates.placings(own[pick][0], word).items()]
+        text.parts[2 * at + 1] = ways[0][0]
         if ways[0][1] < tuning.SETTLED or (top > 1 and len(own) > 1):
             count = max(top, 2, min(sum(chance > 1e-4 for chance in row), MOST_SPELLINGS))
             others = sorted((i for i in range(len(own)) if i != pick), key=lambda i: -row[i])[: count - 1]
-            rest = ways[1:] + [(text.candidates.restore_case(own[i][0], word), row[i]) for i in others]
+            rest = ways[1:] + [(next(iter(text.candidates.placings(own[i][0], word))), row[i]) for i in others]
             doubts.append((at, [ways[0], *sorted(rest, key=lambda way: -way[1])]))
     return doubts
 
@@ -100,7 +97,7 @@ class Unshuffled:
 def _anagrams_first(found: Unshuffled, top: int) -> Result:
     """For a single word: its listed spellings come before any that the models made up, however likely."""
     describe = found.shuffled.pack.describe
-    options = [option for choice in found.choices for option in choice.options] or [(found.shuffled.words[0], 1.0)]
+    options = [option for choice in found.choices for option in choice.options] or [(found.shuffled.parts[1], 1.0)]
     (best, chance), *others = sorted(options, key=lambda option: describe(option[0]) is None)[:top]
     before, _, after = found.shuffled.parts
     chance = min(chance, UNSHUFFLED.probability(found.shuffled.pack, found.features()))

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from itertools import cycle
 
 from unriddle.decipher.families.family import FamilySearch, Request
-from unriddle.decipher.families.periodic.key import Scheme, key_letters, progression
+from unriddle.decipher.families.periodic.key import Scheme, alphabet_setting, key_letters, progression
 from unriddle.decipher.families.periodic.search import OuterKeySearch, PeriodicSearch
 from unriddle.decipher.families.periodic.tableaux import GRONSFELD, TABLEAUX, TRITHEMIUS, table_of, tableau_of
 from unriddle.decipher.keywords import invented_keyword
 from unriddle.decipher.kind import Puzzle, Recipe
 from unriddle.decipher.sample import Sample, worded
+from unriddle.errors import InputError
 from unriddle.layouts import lettered_layout
 from unriddle.layouts.letters import transformed
 from unriddle.lm.pack import Pack
@@ -50,7 +51,7 @@ class Periodic:
         letters = key_letters(key.strip(), pack.alphabet)
         if name == TRITHEMIUS and len(letters) == 1:
             key = pack.alphabet.spell(progression(letters[0], 1, pack.alphabet.space))
-        step: Step = {"cipher": name, "key": key.strip().upper(), "layout": "words"}
+        step: Step = {"cipher": name, "key": key.strip().upper(), "layout": "words", **alphabet_setting(pack.alphabet)}
         return [step, {**step, "every_character": True}][: 1 if tableau_of(name).autokey else 2]
 
     def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
@@ -65,6 +66,8 @@ class Periodic:
         return Puzzle(transformed(text, enciphered, recipe.layout, alphabet), {**step, "layout": recipe.layout.name})
 
     def replay(self, step: Step, text: str, pack: Pack) -> str:
+        if step.get("alphabet", pack.alphabet.letters) != pack.alphabet.letters:
+            raise InputError(f"the step {step['cipher']!r} is for another alphabet; see --language and --model")
         layout, key = lettered_layout(step, text, pack.alphabet), key_letters(step["key"], pack.alphabet)
         scheme = Scheme(step["cipher"], len(key), step.get("every_character", False))
         plain = scheme.columns(layout, layout.cipher).deciphered(key)

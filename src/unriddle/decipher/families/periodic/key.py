@@ -1,6 +1,7 @@
 """A periodic key: what it costs, what it is called, and carrying it out."""
 
 import math
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from unriddle.decipher.families.periodic.tableaux import GRONSFELD, SPECIAL_COST, TRITHEMIUS, table_of, tableau_of
@@ -84,7 +85,12 @@ class PeriodicKey:
         name, alphabet = self.scheme.name, self.sample.pack.alphabet
         key = "".join(map(str, self.letters)) if name == GRONSFELD else alphabet.spell(self.letters).upper()
         stepping = {"every_character": True} if self.scheme.every_character else {}
-        return {"cipher": name, "key": key, **stepping, **self.sample.layout.settings}
+        return {"cipher": name, "key": key, **stepping, **self.sample.layout.settings, **alphabet_setting(alphabet)}
+
+
+def alphabet_setting(alphabet: Alphabet) -> dict[str, str]:
+    """A key's letters are counted in the alphabet, so a step names it unless it is the usual one."""
+    return {} if alphabet.letters == ascii_lowercase else {"alphabet": alphabet.letters}
 
 
 def key_letters(key: str, alphabet: Alphabet) -> bytes:

@@ -202,6 +202,10 @@ class NBest(KeyList):
         promising = self.cost_ratio(self.best) < tuning.HOPELESS_RATIO and not self.deadline.expired
         if promising and not (self.cipher.homophonic or proposals):
             self.recheck(self.best)
+        if promising and self.pack.expected:
+            from unriddle.decipher.families.substitution.expected_words import add_expected_words
+
+            add_expected_words(self)
         if promising and proposals:
             from unriddle.decipher.families.substitution.proposals import add_proposals
 

@@ -50,7 +50,7 @@ class Order(NamedTuple):
             offsets = range(min(2 * numbers[0] - 2, MAX_COLUMNS) if name == RAILS else 1)
             return [cls.of_route(route, numbers[0], offset) for route in routes for offset in offsets]
         marks = (as_digits if len(numbers) == 1 else numbers) or [*map(ord, filter(str.isalpha, key.lower()))]
-        if not 2 <= len(marks) <= MAX_COLUMNS:
+        if not 2 <= len(marks) <= MAX_COLUMNS or (len(numbers) > 1 and len({*marks}) < len(marks)):
             raise InputError(f"{name} takes a keyword or the ranks of 2 to {MAX_COLUMNS} columns for its --key")
         columns = sorted(range(len(marks)), key=marks.__getitem__)
         return [
