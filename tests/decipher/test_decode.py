@@ -81,10 +81,12 @@ def test_a_pangram_is_not_taken_for_noise():
     assert any(unriddle.decode(text, seed=seed).plaintext.startswith("MY LUCKY BLACK DOG") for seed in range(4))
 
 
-def test_what_is_not_english_gets_no_confidence():
+def test_what_is_in_no_known_language_gets_no_confidence():
     noise = "".join(random.Random(0).choices(SYMBOLS, k=400))
-    german = "Am nächsten Morgen standen die Leute wieder am Ufer und warteten geduldig auf die Fähre, die nicht kam."
-    for text in (noise, unriddle.encode(german)):
+    finnish = (
+        "Aamulla ihmiset seisoivat taas rannalla ja odottivat lauttaa, joka ei koskaan tullut takaisin kaupungista."
+    )
+    for text in (noise, unriddle.encode(finnish)):
         result = unriddle.decode(text)
         assert result.confidence < 0.05
         assert len(result.doubtful) > len(text) / 2

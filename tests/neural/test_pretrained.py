@@ -32,7 +32,7 @@ def test_meaning_decides_close_calls():
 
 
 def test_a_folder_without_a_model_is_refused(tmp_path):
-    with pytest.raises(unriddle.InputError, match="--lm cannot load"):
+    with pytest.raises(unriddle.InputError, match="lm cannot load"):
         unriddle.decode("Uryyb", lm=tmp_path)
 
 

@@ -44,20 +44,20 @@ def _likely(samples: Sequence[Sample], request: Request) -> list[Sample]:
     return [sample for sample in ranked if costs[sample] <= costs[ranked[0]] + tuning.FAR_FETCHED]
 
 
+def _is_rot13_with_digits(reading: Hypothesis) -> bool:
+    return isinstance(reading.key, SubstitutionKey) and bool(reading.sample.layout.digits) and reading.key.is_rot13
+
+
 def _outcome(found: Sequence[FamilySearch], unknown_cost: float, request: Request) -> Outcome:
     best, rivals, count = found[0].best, [search.best for search in found[1:]], request.options.top
-    if (
-        isinstance(best.key, SubstitutionKey)
-        and best.key.is_rot13
-        and best.sample.layout.digits
-        and request.allows("rot5")
-    ):
+    listed = found[0].hypotheses(count)
+    if request.allows("rot5") and (rot13 := next(filter(_is_rot13_with_digits, [best, *listed, *rivals]), None)):
         from unriddle.decipher.rot18 import with_digits_rotated
 
-        rivals += with_digits_rotated(best, request)
+        rivals += with_digits_rotated(rot13, request)
     agreed = any(search.agreed() for search in found if search.best is best)
     return Outcome(
-        found[0].hypotheses(count) + rivals,
+        listed + rivals,
         lambda: found[0].hypotheses(count, proposals=True) + rivals,
         unknown_cost,
         agreed,

@@ -15,6 +15,7 @@ MARKS_A_CHARACTER = 0.035  # how often print has a capital or a mark; a text tha
 MOST_BARE_COST = 9.0
 REACH = 40  # characters on each side, within which the neighbouring words are looked for
 ROUGH_DIGIT_COST, ROUGH_ACCENT_COST = 2.0, 3.0
+UNPAIRED_COST, BRACKETS_REACH = 3.0, 300  # for a bracket that has no partner within so many characters
 LOOKED_AT = 5000  # characters that show whether accents are written
 
 _UNPRINTED = re.compile(r"[^\w .\r\n]|\d")
@@ -62,11 +63,17 @@ class Printing:
         context = self._surroundings(text, at - len(lead) + starts[-1]) if starts else ("", "")
         lead = lead[starts[-1] :] if starts else f"{edge}. {lead.lstrip()}"
 
+        around = text[max(at - BRACKETS_REACH, 0) : at] + text[at + 1 : at + BRACKETS_REACH]
+        still_open = {pair: around.count(pair[0]) - around.count(pair[1]) for pair in (("(", ")"), ("[", "]"))}
+
         def cost(char: str) -> float:
             window = lead + char + sequel[:stop]
             if stop is None:  # the text ends here, most likely with its sentence
                 window = f"{window.rstrip()} {edge if window.rstrip()[-1].isalnum() else capital(edge)}"
             printed = typography.cost(window, *context, cased=self.cased) + typography.numbers_cost(window)
+            printed += UNPAIRED_COST * sum(
+                abs(count + (char == a) - (char == b)) - abs(count) for (a, b), count in still_open.items()
+            )
             return printed + self._accents_cost(window)
 
         return {form: cost(form) for char in chars for form in self.forms(char)}

@@ -42,7 +42,7 @@ TRIED, STEPS = 8, 6000  # cipher alphabets of each type, and the steps of anneal
 MOVING_STEPS = 40_000  # the best of each type are annealed with the cipher alphabet moving too
 HEAT, MOVING_HEAT = 0.035, 0.022  # the first temperature, for each letter of the text
 SIMILAR = 12  # keywords that are tried in place of an alphabet that annealing has found
-SLOWNESS_COST = 45.0  # by which it lets quicker searches go first
+SLOWNESS_COST = 70.0  # by which it lets quicker searches go first
 QUAGMIRE_COST, TYPICAL_KEY_COST = 8.0, 45.0
 
 
@@ -135,7 +135,7 @@ class QuagmireSearch(ListingSearch):
         return 3 if self.request.options.effort == "deep" else 1 + (self._periods[0] <= SHORT_PERIOD)
 
     def work(self, budget: int) -> float:
-        return (4e7 + 5e6 * self._periods[0]) * self._passes if self._periods else 0
+        return (4e7 + 5e6 * self._periods[0]) * (1 + self._passes) / 2 if self._periods else 0
 
     def _slides(self, period: int) -> Slides:
         return Slides(self._letters, period, list(self.pack.letter_costs), DenseTable(self.pack.grid(False)))

@@ -127,7 +127,7 @@ class KeyedTranspositionSearch(_Search):
         return self.ordinary_cost() + random_key_cost(cipher, self.sample.fresh) + self._is_flat * tuning.RUN_CHARGE
 
     def work(self, budget: int) -> float:
-        return 2e7 * budget**2 * (1 + 3 * self._is_flat) + 1e4 * len(self.text)  # the rest is for the families under it
+        return 2e7 * budget**2 * (1 + self._is_flat) + 1e4 * len(self.text)  # the rest is for the families under it
 
     @cached_property
     def _is_flat(self) -> bool:
