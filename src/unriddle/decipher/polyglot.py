@@ -72,6 +72,15 @@ class Polyglot:
         best = min([self.home.pack, *self._rivals], key=surprise_in)
         return best if surprise_in(best) < FAMILIAR_COUNTS else None
 
+    @cached_property
+    def _shown(self) -> list[Pack]:
+        """The languages that the text shows as it stands: by its counts, its words' letters, or a further letter."""
+        from unriddle.unshuffling.language import evident_language
+
+        larger = [pack for pack in self._rivals if pack.alphabet.size > self.home.pack.alphabet.size]
+        found = [self._by_counts, evident_language(self.home.layers[0][0].layer.text, self.languages), *larger]
+        return [pack for pack in found if pack and pack is not self.home.pack]
+
     def _spoken_for(self, standings: Standings) -> dict[Pack, Need]:
         """The languages in which some search's best reads better than in its own, and how late that family comes."""
         needs: dict[Pack, Need] = {}
@@ -146,19 +155,15 @@ class Polyglot:
         needs, ran = self._spoken_for(standings), {reading.sample.pack for _, reading, _ in standings}
         if leader.margin < 0 and needs.keys() <= ran and (first_look := self._first_look(standings)):
             return dict.fromkeys(first_look, AT_ONCE)
-        if not leader.reads and self._by_counts:
-            needs[self._by_counts] = Need.UNREAD
-        if not leader.reads:  # a further letter speaks for the pack that has it
-            needs |= {
-                other: Need.UNREAD for other in self._rivals if other.alphabet.size > self.home.pack.alphabet.size
-            }
+        needs |= {} if fluent else dict.fromkeys(self._shown, Need.UNREAD)
         searches = self._other_alphabets(pack, standings) if fluent else self._abroad(standings)
         for other, need in needs.items():
             if agenda := self.agenda(other):
                 delay = -tuning.PATIENCE * (other not in ran)
                 searches |= {search: min(delay, searches.get(search, 0)) for search in agenda.up_to(need)}
         own = self.agenda(pack) if leader.reads else self.home
-        return (own.in_play(standings) if own else {}) | searches
+        owns = own.in_play(standings) if own else {}
+        return searches | {search: min(delay, searches.get(search, delay)) for search, delay in owns.items()}
 
     def run(self, work: float) -> list[FamilySearch]:
         """Nonsense is cheapest in the language with the weakest pack, so another language counts only if it reads."""

@@ -178,18 +178,13 @@ class Agenda:
         """Once a family that was called on for an unread text has read it, the others have nothing to add."""
         leading, leader, _ = standings[0] if standings else (None, None, 0)
         need = self._first if leader is None else min(self._need(leader), self._most)
-        if leader and leading and need < Need.UNREAD and leading in self._searches.get(Need.UNREAD, ()):
-            return dict.fromkeys(self._searches[Need.UNREAD] if leader.is_hard else [leading], 0.0)
-        waits = self.principal and all(search is not self.principal for search, _, _ in standings)
-        if (
-            leader
-            and need is Need.UNREAD
-            and self.principal
-            and waits
-            and leader.margin < 0
-            and leader.sample.is_uneven
-        ):
+        read_late = leading is not None and need < Need.UNREAD and leading in self._searches.get(Need.UNREAD, ())
+        # A later family may read a simple cipher nearly as well, by a key that does next to nothing.
+        simple = read_late or (leader and need is Need.UNREAD and leader.margin < 0 and leader.sample.is_uneven)
+        if simple and self.principal and all(search is not self.principal for search, _, _ in standings):
             return {self.principal: AT_ONCE}
+        if leader and leading and read_late:
+            return dict.fromkeys(self._searches[Need.UNREAD] if leader.is_hard else [leading], 0.0)
         return dict.fromkeys([*self.up_to(need), *filter(None, [leading])], 0.0)
 
     def run(self, work: float) -> list[FamilySearch]:

@@ -10,6 +10,7 @@ from unriddle.text.orthography import WORD
 JUDGED, GLANCED_AT = 80, 12  # words
 LONGEST = 2000  # characters in which those are looked for
 ORDINARY_WORD = 8.5  # the mean cost under which the words are surely of the first language
+EVIDENT_WORD = 10.5  # and under which they are of some language at all
 UNLISTED_COST, UNLISTED_LETTER = 10.0, 1.2
 
 
@@ -28,3 +29,9 @@ def language_of(text: str, languages: Languages) -> Pack:
     if len(words) > GLANCED_AT and _cost(words[:GLANCED_AT], languages.first) < ORDINARY_WORD * GLANCED_AT:
         return languages.first
     return languages.likeliest(partial(_cost, words), ORDINARY_WORD * len(words))
+
+
+def evident_language(text: str, languages: Languages) -> Pack | None:
+    """None unless most of the words are that language's, as the text may be enciphered too."""
+    words, pack = WORD.findall(text[:LONGEST])[:JUDGED], language_of(text, languages)
+    return pack if _cost(words, pack) < EVIDENT_WORD * len(words) else None
