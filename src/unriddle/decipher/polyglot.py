@@ -23,7 +23,7 @@ from unriddle.lm.pack import ENGLISH, Pack
 
 JUDGED = 240  # symbols of a reading that are put before each language
 SHORT = 80  # symbols, on fewer than which the first run often fails in the right language
-SCOUTING_RUNS = 2  # that each search of another language gets while nothing speaks for that language
+SCOUTING_RUNS = 2  # that each search of another language gets on a short text, while nothing speaks for it
 COUNTED, FAMILIAR_COUNTS = 2000, 8.0  # characters, and the surprise up to which their counts are a language's own
 
 Standings = Sequence[Standing[FamilySearch]]
@@ -133,10 +133,11 @@ class Polyglot:
         """For a text that nothing has read well. In a few words any key reads, so only rule keys can tell."""
         leader, runs = standings[0].best, {search: runs for search, _, runs in standings}
         searches: dict[FamilySearch, float] = {}
+        most = SCOUTING_RUNS if leader.sample.fresh < JUDGED or leader.sample.cipher.homophonic else 1
         for pack, delay in self._waiting(standings).items():
             if agenda := self.agenda(pack):
                 own = self._scouts(agenda) if leader.is_hard or leader.margin < 0 else self._rule_keys(agenda)
-                searches |= {search: delay for search in own if runs.get(search, 0) < SCOUTING_RUNS}
+                searches |= {search: delay for search in own if runs.get(search, 0) < most}
         return searches
 
     def _other_alphabets(self, pack: Pack, standings: Standings) -> dict[FamilySearch, float]:

@@ -19,6 +19,7 @@ from unriddle.results import SURE, Alternative, Decoded, Step
 from unriddle.text.files import untidied
 
 UNREAD = 0.05  # the chance of being solved below which a reading is almost surely not the text
+LONGEST_NAME = 60  # positions
 SHORTEST_UNREAD = 30  # characters; a shorter text may only be too short to tell
 
 Ranked = Sequence[tuple[Hypothesis, float]]  # best first, each with its probability among them
@@ -75,6 +76,12 @@ def _unread_notes(answer: Answer) -> list[int]:
     return [start + at for start, note in notes if note for run in strays(note, answer.pack.alphabet) for at in run]
 
 
+def _has_unread_passage(answer: Answer) -> bool:
+    """Whether a key has been laid on a stretch that is too long for a name, and may as well be under another cipher."""
+    keyed = answer.written != answer.layout.text and not answer.hypothesis.sample.asides
+    return keyed and any(len(run) > LONGEST_NAME for run, _ in answer.unexplained)
+
+
 def _substitution(answer: Answer, steps: Sequence[Step]) -> Step:
     """The step that the result's layout, keys and breakpoints describe. With none, the innermost text stands in."""
     if found := [step for step in steps if "keys" in step]:
@@ -114,9 +121,8 @@ def report(text: str, readings: Readings, outcome: Outcome, request: Request) ->
     trust, notes = _trust_in_hints(best, outcome)
     solved = features.models.solved.probability(pack, features.solved) * max(answer.layer.whole, 2 * UNREAD)
     confidence = solved * features.models.exact.after(readings.judges, pack).probability(pack, features.exact) * trust
-    confidence = (
-        min(confidence, max(answer.explained_share, 1 / 2)) * answer.layer.chance / (1 + bool(_unread_notes(answer)))
-    )
+    confidence = min(confidence, max(answer.explained_share, 1 / 2)) * answer.layer.chance
+    confidence /= 1 + (bool(_unread_notes(answer)) or _has_unread_passage(answer))
     steps = [with_alphabets(step, pack) for step in answer.steps()]
     if steps and steps[0].get("breakpoints") and "span" not in steps[0]:
         steps[0] = {**steps[0], "breakpoints": [untidied(text, offset) for offset in steps[0]["breakpoints"]]}

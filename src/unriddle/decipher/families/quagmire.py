@@ -118,7 +118,7 @@ class QuagmireSearch(ListingSearch):
 
     @cached_property
     def _periods(self) -> list[int]:
-        if len(self._letters) < FEWEST_LETTERS:
+        if len(self._letters) < FEWEST_LETTERS or self.sample.is_uneven:
             return []
         return likely_periods(
             [each for each in self.sample.layout.cipher.ids[: 4 * OPENING] if each >= 0], MOST_COLUMNS, self.pack
