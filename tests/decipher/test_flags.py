@@ -38,3 +38,9 @@ def test_the_words_tell_rot13_from_rot18(replayed, plain, ciphers):
 def test_digits_that_the_words_cannot_decide_are_doubtful():
     result = unriddle.decode(unriddle.encode("The code for the back door is 7284.", cipher="rot13"))
     assert (result.plaintext[:30], result.doubtful[-4:]) == ("The code for the back door is ", (30, 31, 32, 33))
+
+
+def test_moving_the_braces_does_not_make_a_prefix_of_everything():
+    assert (
+        unriddle.decode(unriddle.encode("demoCTF{R3d_M00n_S3ts}", cipher="rot13")).plaintext == "demoCTF{R3d_M00n_S3ts}"
+    )

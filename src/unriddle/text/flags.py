@@ -10,6 +10,7 @@ BRACES = re.compile(r"\{[^{}\s]{1,200}\}")
 FLAG = re.compile(r"((?<![^\W_])[A-Za-z][A-Za-z0-9]{0,19})?(\{[^{}\s]{1,200}\})")
 MOST_FLAGS = 20  # in one text that have their prefixes and tails set aside
 STAND_IN_COST, CLEAR_PREFIX_COST, TAIL_COST = 1.0, 1.5, 2.0
+USUAL_PREFIX, LONG_PREFIX_COST = 9, 1.5  # characters, and the cost of each further one
 CHARACTER_COST = math.log(26)  # in a prefix or a tail, before it is known what that says
 
 _TAIL = re.compile(r"(?<=[_{-])(?=[A-Za-z]*[0-9])[A-Za-z0-9]{4,}(?=\}\Z)")
@@ -51,6 +52,7 @@ class Flags:
         if len(self.asides) < MOST_FLAGS:
             tail = _TAIL.search(body) if "tail" in self._variant else None
             self.asides += [Aside(range(*flag.span(1)), True)] * bool(prefix)
+            self.cost += LONG_PREFIX_COST * max(len(prefix) - USUAL_PREFIX, 0)
             self.asides += [Aside(range(flag.start(2) + tail.start(), flag.end() - 1), False)] if tail else []
             self.cost += STAND_IN_COST * sum(map(str.isdigit, body[: tail.start() if tail else None]))
         return prefix.translate(_HIDE_ALL if "clear_prefix" in self._variant else _HIDE_DIGITS) + body.translate(
