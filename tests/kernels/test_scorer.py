@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from unriddle import tuning
 from unriddle.kernels.word_costs import word_costs
 from unriddle.lm import tables
+from unriddle.lm.pack import open_pack
 from unriddle.text.orthography import REPEATED, no_features
 from unriddle.train.words import RECORD, hashes_of
 
@@ -158,3 +159,13 @@ def test_words_add_up_to_the_text_and_a_repeat_costs_nothing(toy):
     assert list(word_costs(toy.scorer, text, features, True, True, 30)[1]) == pytest.approx(
         [*costs[:2], 0, 0, *costs[4:]]
     )
+
+
+def test_nonsense_that_shares_a_words_check_is_no_word():
+    pack = open_pack(None)
+    strings = np.random.default_rng(0).integers(0, 26, (3_000_000, 21), np.uint8)
+    strings[:, -1] = pack.alphabet.space
+    hashes = tables.word_hashes(strings.tobytes(), pack.alphabet.space)
+    alike = strings[np.asarray(tables.Lexicon(pack.table("lexicon")).slots(hashes)) >= 0, :-1]
+    assert len(alike) > 0
+    assert [pack.describe(pack.alphabet.spell(each.tobytes())) for each in alike] == [None] * len(alike)

@@ -9,6 +9,7 @@ import cython
 from cython.cimports.libc.math import expf, logf
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.unriddle.kernels.arena import Arena
+from cython.cimports.unriddle.kernels.memory import prefetch
 from cython.cimports.unriddle.kernels.problem import Problem
 from cython.cimports.unriddle.lm.scorer import Scorer
 from cython.cimports.unriddle.lm.tables import extend
@@ -235,6 +236,11 @@ class _BeamSearch:
                 self.branches[i].cost - self.best - self.weight * self.scorer.chars.cost(child.state.node, plain)
             )
             child.cost += self.weight * self.scorer.step(cython.address(child.state), plain, features, cython.NULL)
+            # The next position would otherwise wait for these, one hypothesis after another.
+            prefetch(self.scorer.chars.node(child.state.node))
+            prefetch(self.scorer.chars.costs(child.state.node) + self.scorer.space)
+            prefetch(self.scorer.spelling.node(child.state.spelling_node))
+            prefetch(self.scorer.spelling.costs(child.state.spelling_node) + self.scorer.space)
             slot: cython.int = (child.split <= at) * self.problem.symbols + symbol
             if symbol >= 0 and child.key[slot] == UNMAPPED:
                 child.key[slot], child.identity = plain, extend(child.identity, plain)

@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 FORMAT = 1
 ENGLISH = "en"
 MANIFEST = "manifest.json"
-SCORER_TABLES = ("characters", "spelling", "lexicon", "grams", "groups")
+SCORER_TABLES = ("characters", "spelling", "lexicon", "lexicon-lengths", "grams", "groups")
+OPTIONAL_TABLES = ("lexicon-lengths",)  # packs from before 0.4.0 lack it
 LSTM_TABLES = ("reader-words", "reader-input", "reader-recurrent", "reader-output")
 TABLES = (*SCORER_TABLES, *LSTM_TABLES, "anagram-words", "anagram-starts", "spaced-grid", "unspaced-grid")
 NETWORKS = ("gap", "speller", "reader")  # the reader is the word LSTM; only packs from before 0.4.0 have a speller
@@ -114,7 +115,8 @@ class Pack:
     @cached_property
     def scorer(self) -> Scorer:
         with self.reading():
-            tables = {name: self.table(name) for name in SCORER_TABLES}
+            lacking = [name for name in OPTIONAL_TABLES if f"{name}.npy" not in self.manifest["files"]]
+            tables = {name: self.table(name) for name in SCORER_TABLES if name not in lacking}
             return Scorer(self.alphabet.size, tables, self.manifest["words"], self.expected)
 
     @cached_property

@@ -115,7 +115,7 @@ class Scorer:
         """The `expected` words are likely in the text, as the user says."""
         self.size, self.space = size, size - 2
         self.chars, self.spelling = Automaton(parts["characters"], size), Automaton(parts["spelling"], size)
-        self.lexicon, self.grams = Lexicon(parts["lexicon"]), Grams(parts["grams"])
+        self.lexicon, self.grams = Lexicon(parts["lexicon"], parts.get("lexicon-lengths", b"")), Grams(parts["grams"])
         self.class_costs, self.classes = parts["groups"], round(len(parts["groups"]) ** (1.0 / 3))
         self.suffix, self.new_word, self.topic_share = facts["suffix"], facts["new_word"], facts["topic_share"]
         self.log_letters = math.log(self.space)
@@ -234,7 +234,7 @@ class Scorer:
     def word_cost(self, state: StateP, features: cython.int, cache: CacheP) -> cython.float:
         """The word model's cost for the word that ends here."""
         history: HistoryP = cython.address(state.history)
-        record: WordP = self.lexicon.find(state.word)
+        record: WordP = self.lexicon.find_spelt(state.word, state.length)
         cost: cython.float
         if record and record.backoff != RARE:
             cost = self.context_cost(history, state.word, record, record.word_class, features)
@@ -244,7 +244,7 @@ class Scorer:
             if record:
                 cost = log_add(cost, record.cost * _STEP)
             elif state.symbol == self.suffix and state.length > 3:
-                stem: WordP = self.lexicon.find(state.stem)
+                stem: WordP = self.lexicon.find_spelt(state.stem, state.length - 1)
                 if stem:
                     cost = log_add(cost, _SUFFIX + max(stem.cost * _STEP, 10))
             cost += self.context_cost(
@@ -329,7 +329,7 @@ class Scorer:
         return [self.chars.cost(0, symbol) for symbol in range(self.size)]
 
     def record(self, word: Bytes) -> WordP:
-        return self.lexicon.find(_hashed(word))
+        return self.lexicon.find_spelt(_hashed(word), len(word))
 
     def traits_cost(self, word: Bytes, features: cython.int) -> float:
         """By how much a word's orthographic features cost more than they would on any word."""

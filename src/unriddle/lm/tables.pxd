@@ -16,9 +16,10 @@ cdef class Automaton:
 
 @cython.final
 cdef class Lexicon:
-    cdef Bytes data
+    cdef Bytes data, lengths
     cdef u64 count
     cdef WordP find(self, u64 word) noexcept nogil
+    cdef WordP find_spelt(self, u64 word, Py_ssize_t length) noexcept nogil
 
 @cython.final
 cdef class Grams:

@@ -113,9 +113,11 @@ class Automaton:
 class Lexicon:
     """Word records in an open hash table."""
 
-    def __init__(self, data: Bytes) -> None:
-        self.data = data
+    def __init__(self, data: Bytes, lengths: Bytes = b"") -> None:
+        self.data, self.lengths = data, lengths
         self.count = _entries(data, cython.sizeof(Word))
+        if len(lengths) not in (0, self.count):
+            raise ValueError("a table has the wrong size")
 
     def find(self, word: u64) -> WordP:
         records: WordP = cython.cast(WordP, cython.address(self.data[0]))
@@ -129,6 +131,14 @@ class Lexicon:
                 break
             slot = slot + 1 if slot + 1 < self.count else 0
         return cython.NULL
+
+    def find_spelt(self, word: u64, length: cython.Py_ssize_t) -> WordP:
+        """One string in a million shares a word's check, and a search would find a long one, which saves most."""
+        record: WordP = self.find(word)
+        if record and self.lengths.shape[0]:
+            slot: cython.Py_ssize_t = record - cython.cast(WordP, cython.address(self.data[0]))
+            return record if self.lengths[slot] == length else cython.NULL
+        return record
 
     def slots(self, words: u64[::1]) -> array:
         """Where each word's record is, or -1."""

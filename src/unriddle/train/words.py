@@ -76,9 +76,12 @@ def _lexicon(words: Sequence[bytes], records: NDArray[np.void], space: int) -> T
     lexicon = np.zeros(len(checks), RECORD)
     lexicon[slots[slots >= 0]] = records[slots >= 0]
     lexicon["check"] = checks[:, None].view(np.uint8)[:, :3]
+    lengths = np.zeros(len(checks), np.uint8)
+    lengths[slots[slots >= 0]] = np.array([len(word) for word in words])[slots >= 0]
     listing, starts = anagrams.index(words, space)
     return {
         "lexicon": lexicon[:, None].view(np.uint8),
+        "lexicon-lengths": lengths,
         "anagram-words": np.frombuffer(listing, np.uint8),
         "anagram-starts": np.asarray(starts, "<u4"),
     }
