@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from textual.events import Key
 
 import unriddle
 from unriddle.cli.interactive import Solver
@@ -40,6 +41,20 @@ def test_a_typed_letter_is_locked_and_can_be_undone():
 
 def test_the_rest_is_solved_again_around_a_lock():
     assert played("Kvx wbq", "t", "right", "right", "right", "f", "right", "o", "right", "x")[1] == "The fox"
+
+
+def test_keys_that_are_typed_ahead_keep_their_order():
+    solver = Solver(Workbench("Kvx wbq", Options(), Deadline()), blank=True)
+
+    async def play():
+        async with solver.run_test() as pilot:
+            await pilot.pause()
+            for key in ("t", "right", "h", "right", "right", "f", "enter"):
+                solver.post_message(Key(key, None))
+            await pilot.pause()
+
+    asyncio.run(play())
+    assert solver.bench.result(locked_only=True).plaintext == "Th_ f__"
 
 
 def test_a_blank_start_shows_only_hints_and_what_was_typed():

@@ -63,11 +63,11 @@ class Solver(App[bool]):
         Binding("right", "along(1)", show=False, priority=True),
         Binding("up", "across(-1)", show=False, priority=True),
         Binding("down", "across(1)", show=False, priority=True),
-        Binding("backspace,delete", "unlock", "Unlock", key_display="Del"),
-        Binding("question_mark", "hint", "Hint"),
+        Binding("backspace,delete", "unlock", "Unlock", key_display="Del", priority=True),
+        Binding("question_mark", "hint", "Hint", priority=True),
         Binding("tab", "blank", "Hide/show", key_display="Tab", priority=True),
-        Binding("ctrl+f", "counts", "Counts"),
-        Binding("ctrl+z", "undo", "Undo"),
+        Binding("ctrl+f", "counts", "Counts", priority=True),
+        Binding("ctrl+z", "undo", "Undo", priority=True),
         Binding("enter,escape,ctrl+q,ctrl+c", "leave", "Done", key_display="Enter", priority=True),
     ]
 
@@ -173,13 +173,19 @@ class Solver(App[bool]):
         if event.widget is self.query_one("#text") and (offset := event.screen_offset - event.widget.region.offset):
             self._choose(min(offset.y // LINES_A_ROW, len(self._rows) - 1), offset.x)
 
-    def on_key(self, event: events.Key) -> None:
-        if event.is_printable and event.character and event.key != "question_mark":
-            try:
-                self.bench.lock(self.position, event.character)
-            except InputError as refusal:
-                self._remark = flat(refusal.with_flags)
-            self._draw()
+    async def on_event(self, event: events.Event) -> None:
+        """Letters are taken here, where priority bindings are, so that keys typed ahead keep their order."""
+        if isinstance(event, events.Key) and event.is_printable and event.character and event.key != "question_mark":
+            self._lock(event.character)
+        else:
+            await super().on_event(event)
+
+    def _lock(self, letter: str) -> None:
+        try:
+            self.bench.lock(self.position, letter)
+        except InputError as refusal:
+            self._remark = flat(refusal.with_flags)
+        self._draw()
 
     def action_unlock(self) -> None:
         self.bench.unlock(self.position)
