@@ -56,6 +56,7 @@ INNER_WORK = 2.5e7  # for what one family has left for another
 HOPE_MARGIN = 5.0  # a search is run if it could come this close to the best
 OPTIMISM_KEPT = 0.5  # of the way from what a search has reached to what it promised, after each run
 EASY_MARGIN = 20.0  # a search does not hope to come further than this below its promise
+FIRST_ROUNDS = (3, 2)  # swept: that a simple key has before other families, on a few words and on a sentence
 RUN_CHARGE = 30.0  # a search waits for the others by this much for each run that it has had
 PATIENCE = 90.0  # and is given up once that puts it this far behind "I don't know"
 READ_SHARE = 0.25  # of its typical cost by which a reading must beat "I don't know" for other families to rest
@@ -65,9 +66,9 @@ COUNTS_WEIGHT, LENGTHS_WEIGHT = 2.0, 4.0  # of what symbols' counts and words' l
 FAR_FETCHED = 25.0  # hints are not tried in a layout that looks this much worse than another
 
 # Substitution. An effort is for a budget of 1: beams, their width, restarts of the annealer, and its look-ups
-SPACED_EFFORT, UNSPACED_EFFORT, HOMOPHONIC_EFFORT = (1, 100, 2, 60_000), (0.5, 300, 4, 80_000), (0, 0, 4, 1_500_000)
+SPACED_EFFORT, UNSPACED_EFFORT, HOMOPHONIC_EFFORT = (1, 100, 2, 60_000), (0.5, 300, 4, 80_000), (0, 0, 4, 1_000_000)
 SALVAGE_WIDTH = 150
-CHANGE_WIDTH = 560  # of the beams for two keys
+CHANGE_WIDTH = 560  # swept: of the beams for two keys
 FEW_WORDS, SURE_LENGTH = 60, 120  # symbols; from the second on, a search that three rounds have not settled is given up
 AMPLE_LENGTH = 600  # symbols; from here on two rounds are enough for a simple key, and the dense table seldom errs
 BEAM_MARGIN, SPACING_MARGIN = 18.0, 13.0  # a partial key, or a way to restore spaces, this far behind is dropped

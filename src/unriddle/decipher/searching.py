@@ -174,6 +174,15 @@ class Agenda:
         costs = {search: search.optimistic_cost(None) for search in self.made_for(Need.ALWAYS)}
         return min((search for search in costs if costs[search] < math.inf), key=costs.__getitem__, default=None)
 
+    def _has_precedence(self, standings: Sequence[Standing[FamilySearch]]) -> bool:
+        """On a short text a first round often misses a simple key, and another is quicker than all other families."""
+        for search, reading, runs in standings[:1]:
+            sample = reading.sample
+            if search is self.principal and sample.cipher.spaced and search.optimistic_cost(reading) < math.inf:
+                rounds = tuning.FIRST_ROUNDS[sample.fresh >= tuning.FEW_WORDS] * (sample.fresh < tuning.SURE_LENGTH)
+                return runs < rounds and (reading.is_hard or not reading.reads)
+        return False
+
     def in_play(self, standings: Sequence[Standing[FamilySearch]]) -> dict[FamilySearch, float]:
         """Once a family that was called on for an unread text has read it, the others have nothing to add."""
         leading, leader, _ = standings[0] if standings else (None, None, 0)
@@ -182,6 +191,8 @@ class Agenda:
         # A later family may read a simple cipher nearly as well, by a key that does next to nothing.
         simple = read_late or (leader and need is Need.UNREAD and leader.margin < 0 and leader.sample.is_uneven)
         if simple and self.principal and all(search is not self.principal for search, _, _ in standings):
+            return {self.principal: AT_ONCE}
+        if self.principal and need > Need.ALWAYS and not read_late and self._has_precedence(standings):
             return {self.principal: AT_ONCE}
         if leader and leading and read_late:
             return dict.fromkeys(self._searches[Need.UNREAD] if leader.is_hard else [leading], 0.0)

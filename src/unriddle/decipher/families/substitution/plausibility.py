@@ -31,6 +31,10 @@ def surprise(counts: Sequence[int], costs: Sequence[float]) -> float:
     )
 
 
+def _entropy(shares: Sequence[float]) -> float:
+    return -sum(share * math.log(share) for share in shares)
+
+
 def _word_lengths(cipher: Cipher, key: bytes, pack: Pack) -> float:
     """The surprise of the word lengths, if the space is the symbol that this key gives it to."""
     space = bytes([pack.alphabet.space])
@@ -64,11 +68,13 @@ def lengths_implausibility(cipher: Cipher, pack: Pack) -> float:
 
 
 def counts_implausibility(cipher: Cipher, pack: Pack) -> float:
-    """The same for the symbols' counts, if each letter has one symbol."""
-    if cipher.homophonic:
-        return 0.0
+    """The same for the symbols' counts. Homophones can make them more even than the letters', but never less."""
     counts = sorted(symbol_counts(_fresh(cipher).ids, cipher.symbols), reverse=True)
     shares = sorted(probabilities(pack.unigram_costs[: cipher.span]), reverse=True)
+    if cipher.homophonic:
+        total = sum(counts)
+        lacking = total * (_entropy(shares) - _entropy([count / total for count in counts if count]))
+        return tuning.COUNTS_WEIGHT * max(lacking - cipher.span - USUAL_DIVERGENCE * total, 0)
     return tuning.COUNTS_WEIGHT * surprise(counts, [-math.log(share) for share in shares])
 
 

@@ -47,7 +47,7 @@ def effort(keys: KeyList, budget: int) -> Effort:
     cipher, length = keys.cipher, max(keys.fresh, 1)
     simple = tuning.SPACED_EFFORT if cipher.spaced else tuning.UNSPACED_EFFORT
     beams, width, restarts, lookups = tuning.HOMOPHONIC_EFFORT if cipher.homophonic else simple
-    if budget >= LATE and cipher.spaced and length < tuning.FEW_WORDS and not cipher.homophonic:
+    if budget > 1 and cipher.spaced and length < tuning.FEW_WORDS and not cipher.homophonic:
         restarts = 0  # on a few words, annealing finds nothing that wide beams miss
     growth = 1 if cipher.spaced else 2
     width = round(width * budget ** (3 - growth) * min(max(120 / length, 1), 4))
