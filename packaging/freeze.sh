@@ -11,7 +11,7 @@ export LDSHARED="$CC -shared" LDFLAGS=-Wl,--build-id=none
 
 pip install --quiet --no-deps --require-hashes --find-links wheels -r build/bundle-wheels.txt
 python -c 'import sys, torch; sys.exit(None if torch.__version__.endswith("+cpu") else "torch is not the CPU build")'
-pip install --quiet --no-deps --no-build-isolation .
+pip install --quiet --no-deps --no-build-isolation --ignore-requires-python .
 
 mkdir -p "$1"
 for flavour in slim full; do

@@ -3,15 +3,22 @@
 
 root=$(cd "$(dirname "$0")/.." && pwd)
 venv=$root/.venv
+torch_index=${TORCH_INDEX:-https://download.pytorch.org/whl/cpu}
 
 die() {
     printf '%s: %s\n' "${0##*/}" "$1" >&2
     exit "${2:-1}"
 }
 
-# Runs pip with its configured sources or, if they lack the CPU build of torch, with PyTorch's own index too.
-pip_with_torch() {
-    "$@" >/dev/null 2>&1 || "$@" --extra-index-url "${TORCH_INDEX:-https://download.pytorch.org/whl/cpu}" >&2
+# PyPI's PyTorch for Linux brings gigabytes of CUDA, so the CPU build goes in first if its index can be reached.
+prefer_cpu_torch() {
+    "$venv/bin/pip" install --no-deps --retries 0 --index-url "$torch_index" \
+        "$(grep '^torch==' "$root/build/run.txt")" >/dev/null 2>&1 ||
+        echo "PyTorch's CPU build is not to be had from $torch_index; taking PyPI's, which is larger" >&2
+}
+
+is_recent() {
+    "$1" -I -S -c 'import sys; sys.exit(sys.version_info < (3, 15))'
 }
 
 # Whether the step $1 has not been done since any of the other arguments changed.
@@ -23,15 +30,16 @@ stale() {
 
 # Installs the locked packages of each group named, and compiles the kernels if they are out of date.
 environment() {
-    if [ ! -x "$venv/bin/pip" ]; then
-        "${PYTHON:-python3}" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
-            die "needs Python 3.11 or later; PYTHON names another interpreter"
-        "${PYTHON:-python3}" -m venv "$venv" || die "cannot make a virtual environment; on Debian, install python3-venv"
+    if [ ! -x "$venv/bin/pip" ] || ! is_recent "$venv/bin/python"; then
+        is_recent "${PYTHON:-python3}" || die "needs Python 3.15 or later; PYTHON names another interpreter"
+        "${PYTHON:-python3}" -m venv --clear "$venv" ||
+            die "cannot make a virtual environment; on Debian, install python3-venv"
     fi
     for group in "$@"; do
         stale "$group" "$root/build/$group.txt" || continue
         echo "Installing the packages of build/$group.txt into .venv" >&2
-        pip_with_torch "$venv/bin/pip" install --quiet -r "$root/build/$group.txt" || die "pip failed"
+        [ "$group" != run ] || prefer_cpu_torch
+        "$venv/bin/pip" install --quiet -r "$root/build/$group.txt" || die "pip failed"
         touch "$venv/$group.done"
     done
     if stale kernels "$root/setup.py" "$root/pyproject.toml" "$root/src/unriddle/kernels" "$root/src/unriddle/lm" \
