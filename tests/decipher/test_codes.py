@@ -167,3 +167,16 @@ def test_any_jumble_of_signs_gets_an_answer_that_replays(replayed, letters, text
 )
 def test_a_reading_of_the_right_words_does_not_hide_a_better_one(text, plain):
     assert unriddle.decode(text).plaintext == plain
+
+
+def test_keys_at_the_end_of_a_row_come_back_as_they_were_meant():
+    plain = '"Isn\'t the ferry late?" she asked; the answer was short: it always is.'
+    assert unriddle.decode(unriddle.encode(plain, cipher="hands-moved", key="right")).plaintext == plain
+
+
+@pytest.mark.parametrize("key", ["left", "up"])
+def test_letters_that_moved_hands_type_alike_are_told_apart(replayed, key):
+    plain = "She was quite amazed at the well-made wax statue."
+    text = unriddle.encode(plain, cipher="hands-moved", key=key)
+    result = unriddle.decode(text)
+    assert result.plaintext == replayed(result, text) == plain

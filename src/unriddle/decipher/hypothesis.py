@@ -15,6 +15,8 @@ from unriddle.ranking.language import Profile, Stretch, saving
 from unriddle.results import Step
 from unriddle.text.flags import Aside
 
+CHANCE_KEPT = 3  # letters; fewer than one random key in fifty leaves more in place
+
 
 class Key(Protocol):
     """A family's own account of how a sample was enciphered."""
@@ -121,6 +123,15 @@ class Hypothesis:
         cipher = self.sample.cipher
         changed = len(differences(self.plain, decipher(cipher.ids, cipher.ranks))) if cipher.ranks else 0
         return 0 < 3 * changed < len(self.plain)
+
+    @property
+    def keeps_some_letters(self) -> bool:
+        """Whether it changes some letters, but leaves more as they are than a random key would."""
+        cipher = self.sample.cipher
+        if not cipher.ranks or self.is_clear:
+            return False
+        pairs = set(zip(self.plain, decipher(cipher.ids, cipher.ranks), strict=False))
+        return sum(read == written < self.sample.pack.alphabet.space for read, written in pairs) > CHANCE_KEPT
 
     @property
     def flaws(self) -> list[Stretch]:

@@ -154,10 +154,9 @@ class Agenda:
         if not leader.reads or leader.cost > tuning.READ_RATIO * self.unknown_cost:
             return Need.UNREAD
         changing = leader.key.changes and not self.request.options.breakpoint
-        # Words that read backwards may each have been turned alone, and a few exchanged letters may be a keyboard's.
-        rivalled = leader.is_nearly_clear or any(
-            step["cipher"] == "backwards" for step in leader.sample.layer.steps[-1:]
-        )
+        # Words that read backwards may each have been turned alone, and a key that keeps letters may be a keyboard's.
+        turned = any(step["cipher"] == "backwards" for step in leader.sample.layer.steps[-1:])
+        rivalled = turned or leader.is_nearly_clear or leader.keeps_some_letters
         flawed = leader.flaws or changing or rivalled or leader.is_hard or _is_odd(leader.sample.layout)
         return Need.FLAWED if flawed else Need.ALWAYS
 

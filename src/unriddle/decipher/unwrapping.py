@@ -149,7 +149,7 @@ class _Tree:
         return [layer, *kept, *sorted(tidier, key=lambda each: oddities(each.text))[:1]]
 
 
-def _with_letters_restored(layer: Layer, pack: Pack) -> Layer:
+def with_letters_restored(layer: Layer, pack: Pack) -> Layer:
     """As plain text, where its last code wrote two letters alike."""
     *outer, last = layer.steps
     text, chances = restored(layer.text, last["merged"], pack)
@@ -166,7 +166,7 @@ def unwrap(layer: Layer, pack: Pack, request: Request) -> list[Layer]:
         twin = _pattern(leaf.text) in patterns
         patterns.add(_pattern(leaf.text))
         if leaf.steps and "merged" in leaf.steps[-1] and _reads_roughly(leaf.text, pack):
-            layers.append(_with_letters_restored(leaf, pack))
+            layers.append(with_letters_restored(leaf, pack))
         elif not twin or _reads_roughly(leaf.text, pack):
             layers.append(replace(leaf, keys="none") if twin else leaf)
     return layers

@@ -4,7 +4,6 @@ import json
 import threading
 from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
-from os.path import commonprefix
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -16,6 +15,7 @@ from unriddle.neural.extras import require
 from unriddle.neural.hub import refusal
 from unriddle.neural.inference import one_thread
 from unriddle.neural.llama import Llama, Tokens, is_plain_llama
+from unriddle.text.sequences import shared_opening
 
 LONGEST = 400  # tokens of one text
 PASS = 160  # predictions that make a pass worth its while; it bounds the memory and the wait for a deadline
@@ -88,7 +88,7 @@ class Pretrained:
     def _steps(self, rivals: Sequence[str]) -> list[list[Step]]:
         """Those of each text, after the opening that they share."""
         rows = list(map(self.tokens, rivals))
-        shared = len(commonprefix(rows))
+        shared = shared_opening(rows)
         return [[(row[:at], row[at]) for at in range(shared, len(row))] for row in rows]
 
     def costs(self, session: Session, groups: Sequence[Sequence[str]], deadline: Deadline) -> list[Sequence[float]]:

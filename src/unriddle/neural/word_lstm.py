@@ -6,7 +6,6 @@ importing PyTorch. It gives a word's log-likelihood ratio: how much likelier the
 
 import math
 from collections.abc import Mapping, Sequence
-from os.path import commonprefix
 from typing import Any
 
 import cython
@@ -20,6 +19,7 @@ from cython.cimports.unriddle.lm.types import RARE, Bytes, BytesP, FeaturesP, Hi
 from unriddle import tuning
 from unriddle.lm import tables
 from unriddle.text.orthography import MAY_OPEN
+from unriddle.text.sequences import shared_opening
 
 ONE = 2047  # weights and outputs are scaled to this, so that 512 products fit 32 bits
 WIDEST = 512  # also written out in the arrays below, whose sizes Cython wants as numbers
@@ -228,7 +228,7 @@ class WordLSTM:
         self.scorer.check(b"".join(texts))
         if not 0 < max(map(len, texts)) <= len(features):
             raise ValueError("the features do not fit the texts")
-        opening: Any = commonprefix(list(texts))
+        opening: Any = texts[0][: shared_opening(texts)]
         shared: cython.int = len(opening.rstrip(bytes(range(self.scorer.space))))
         symbols: BytesP = texts[0]
         common: LSTMState = self.opening

@@ -70,8 +70,8 @@ def fit_trigrams(stream: NDArray[np.int32], hashes: NDArray[np.uint64], listed: 
     del triples
     firsts, seconds = (pairs >> ID_BITS).astype(np.int32), (pairs & _ID).astype(np.int32)
 
-    unigrams = np.bincount(seconds, minlength=len(hashes)) + 0.1
-    unigrams = with_listed(unigrams / unigrams.sum(), listed)
+    continuations = np.bincount(seconds, minlength=len(hashes)) + 0.1
+    unigrams = with_listed(continuations / continuations.sum(), listed)
     below = unigrams.astype(np.float32)[seconds]
     bigrams, pair_gain = _interpolated(np.bincount(tails, minlength=len(pairs)).clip(min=1), firsts, below)
     trigrams, triple_gain = _interpolated(triple_counts, heads, bigrams[tails])

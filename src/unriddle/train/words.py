@@ -121,7 +121,7 @@ def word_model(counted: WordCounts, space: int, sizes: Sizes) -> tuple[Tables, d
     last_letters = np.array([word[-1] for word in counted.words])
     suffix = int(np.bincount(last_letters[rare], minlength=1).argmax())
     records = _described(counted, suffix)
-    new = NEW_WORDS * max((counted.counts == 1).sum(), 1) / total
+    new = NEW_WORDS * max(int((counted.counts == 1).sum()), 1) / total
     new += np.delete(weights, [PERIOD, *ranked]).sum() * (len(ranked) == sizes.words)  # those that found no room
     unknown = weights[rare].sum() + new
     records["cost"][rare] = quantised(weights[rare] / unknown)

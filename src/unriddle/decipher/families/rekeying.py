@@ -18,7 +18,7 @@ from unriddle.decipher.layer import Layer
 from unriddle.decipher.orderliness import oddities
 from unriddle.decipher.plain import as_it_stands
 from unriddle.decipher.sample import Sample
-from unriddle.decipher.unwrapping import undone
+from unriddle.decipher.unwrapping import undone, with_letters_restored
 from unriddle.lm.pack import Pack
 from unriddle.results import Step
 from unriddle.text.flags import STAND_INS, Flags
@@ -27,6 +27,7 @@ EXCERPT = 120  # characters on which the keys are compared
 MOST_READ = 3  # keys that are read in full
 ODD_COST = 4.5  # for a character that is no small letter or space, or a capital inside a word
 LEAST_GAIN = 0.1  # of the cost of the text as it stands
+TIDY = ("backwards", "words-backwards", "keyboard", "hands-moved")  # these may leave no oddity
 
 _CODES = {code.name: code for code in (*TURNS, *REKEYINGS)}
 _ODD = re.compile(r"[^A-Za-z ]|[a-z][A-Z]|  ")
@@ -55,7 +56,7 @@ class RekeyingSearch(ListingSearch):
         bar = (1 - LEAST_GAIN) * _rough_cost(excerpt, self.pack)
         # Whatever moves letters among other characters leaves oddities, unless the text is very short.
         odd = oddities(text) or len(text) < tuning.FEW_WORDS or self.request.options.cipher
-        for code in _CODES.values() if odd else map(_CODES.__getitem__, ("backwards", "words-backwards", "keyboard")):
+        for code in _CODES.values() if odd else map(_CODES.__getitem__, TIDY):
             if self.request.allows(code.name) and code is not ROT5:
                 for guess in code.guesses(excerpt):
                     with suppress(ValueError):
@@ -71,6 +72,7 @@ class RekeyingSearch(ListingSearch):
             back_again = code is BACKWARDS and layer.steps and layer.steps[-1]["cipher"] == BACKWARDS.name
             if cost < ranked[0][0] + tuning.FAR_FETCHED and not back_again and (inner := undone(layer, code, guess)):
                 inner = replace(inner, key_cost=inner.key_cost + guess.cost)
+                inner = with_letters_restored(inner, self.pack) if "merged" in guess.settings else inner
                 yield from filter(None, [as_it_stands(inner, self.pack)])
 
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
