@@ -175,8 +175,11 @@ def test_keys_at_the_end_of_a_row_come_back_as_they_were_meant():
 
 
 @pytest.mark.parametrize("key", ["left", "up"])
-def test_letters_that_moved_hands_type_alike_are_told_apart(replayed, key):
-    plain = "She was quite amazed at the well-made wax statue."
+@pytest.mark.parametrize(
+    "plain",
+    ["She was quite amazed at the well-made wax statue.", "We were not sure whether the boy would return."],
+)
+def test_what_moved_hands_type_alike_is_told_apart(replayed, key, plain):
     text = unriddle.encode(plain, cipher="hands-moved", key=key)
     result = unriddle.decode(text)
     assert result.plaintext == replayed(result, text) == plain

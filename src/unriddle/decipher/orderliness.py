@@ -7,7 +7,7 @@ FEWEST_LETTERS = 7  # different ones; fewer may be the marks of a code
 DENSE = 40  # characters for each oddity
 
 _ODDITY = re.compile(
-    r"\s\?|[a-z][A-Z]|[^\W\d][0-9]|[0-9][^\w\s]?\s?[^\s,.\d]|[0-9]\W+[0-9]|\s[,.;:!?]\w|[,;:!?]\w|[^\w\s]{3}"
+    r"\s\?|[a-z][A-Z]|[^\W\d][0-9]|[0-9][^\w\s]?\s?[^\s,.\d]|[0-9]\W+[0-9]|\s[,.;:!?]\w|[,;:!?]\w|[^\w\s]{3}|,\Z"
     r"|[#%&*+/<=>@\[\\\]^_`{|}~\x00-\x08\x0e-\x1f]"
 )
 _NUMBER_AND_WORD = re.compile(r"(?<=\d) (?=[^\W\d]{2})")
