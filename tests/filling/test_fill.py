@@ -56,3 +56,9 @@ def test_a_digit_is_a_digit_and_doubtful():
 
 def test_another_marker_leaves_underscores_alone():
     assert unriddle.fill("the kitchen wind*w of my_house", gap="*").plaintext == "the kitchen window of my_house"
+
+
+@pytest.mark.parametrize("plain", ["Good. I'm here now.", "Stop! What's the time?", "Yes. We\u2019ve booked it."])
+def test_a_letter_after_an_apostrophe_is_small(plain):
+    at = max(plain.find("'"), plain.find("\u2019")) + 1
+    assert unriddle.fill(f"{plain[:at]}_{plain[at + 1 :]}").plaintext == plain

@@ -18,6 +18,7 @@ ROUGH_DIGIT_COST, ROUGH_ACCENT_COST = 2.0, 3.0
 UNPAIRED_COST, BRACKETS_REACH = 3.0, 300  # for a bracket that has no partner within so many characters
 LOOKED_AT = 5000  # characters that show whether accents are written
 
+_NO_BREAK = ("", "'", "\u2019")
 _UNPRINTED = re.compile(r"[^\w .\r\n]|\d")
 _CURLY = re.compile("[\u2019\u201c\u201d]")
 
@@ -58,8 +59,9 @@ class Printing:
         """For each form of these characters, at an offset of a text whose other gaps are filled."""
         edge, typography = self.pack.alphabet.letters[0], self.pack.typography
         lead, sequel = text[max(at - REACH, 0) : at], text[at + 1 : at + 1 + REACH]
-        starts = [word.start() for word in WORD.finditer(lead) if word.end() < len(lead)]
-        stop = next((word.end() for word in WORD.finditer(sequel) if word.start()), None)
+        # The window runs from the word before to the word after. An apostrophe beside the gap does not end its word.
+        starts = [word.start() for word in WORD.finditer(lead) if lead[word.end() :] not in _NO_BREAK]
+        stop = next((word.end() for word in WORD.finditer(sequel) if sequel[: word.start()] not in _NO_BREAK), None)
         context = self._surroundings(text, at - len(lead) + starts[-1]) if starts else ("", "")
         lead = lead[starts[-1] :] if starts else f"{edge}. {lead.lstrip()}"
 

@@ -69,6 +69,9 @@ class AllCharactersSearch(ListingSearch):
         return [self._printed(letters)] if asked or letters.margin > -tuning.HOPELESS_SHORTFALL else []
 
     def reached_cost(self) -> float:
+        """One run that finds nothing says little, and a rival that drops the space as a null reads nearly as well."""
+        if not self.found and self._runs == 1:
+            return self._promise
         return min(super().reached_cost(), self._letters.reached_cost())
 
     def agreed(self) -> bool:
