@@ -54,6 +54,10 @@ class PatchworkSearch(ListingSearch):
         self._hope = leader.cost - gain if leader.flaws or leader.key.changes else math.inf
         return self._hope
 
+    def reached_cost(self) -> float:
+        """Even if no stretch has given a key, as may happen where the text's ends are hard."""
+        return min(super().reached_cost(), self.sample.unknown_cost)
+
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
         self._piecing = piecing = self._piecing or Piecing(self.sample, self.request)
         if budget == 1 and leader and leader.sample.layout is self.sample.layout and leader.margin > 0:
