@@ -83,14 +83,27 @@ def test_one_core_gives_the_same_answer(command, paragraph):
     assert alone == command(*arguments)
 
 
-@pytest.mark.parametrize("arguments", [["--help"], ["decode", "xqv"], ["unshuffle", "Xqvor eht"], ["fill", "the _at"]])
-def test_the_quick_paths_import_nothing_heavy(arguments):
+def imported_by(*arguments):
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "unriddle", *arguments], capture_output=True, text=True
     )
     imported = {line.rpartition("| ")[2].strip() for line in done.stderr.splitlines()}
     assert "unriddle.cli.main" in imported
-    assert not imported & {"numpy", "torch", "rich", "socket", "textual"}
+    return imported
+
+
+@pytest.mark.parametrize("arguments", [["--help"], ["decode", "xqv"], ["unshuffle", "Xqvor eht"], ["fill", "the _at"]])
+def test_the_quick_paths_import_nothing_heavy(arguments):
+    assert not imported_by(*arguments) & {"numpy", "torch", "rich", "socket", "textual"}
+
+
+def test_an_ordinary_cryptogram_imports_no_other_family():
+    text = unriddle.encode("The ferry had been late every morning for a week, and nobody knew why.", seed=1)
+    assert not imported_by("decode", text) & {"unriddle.decipher.codes.bases", "unriddle.decipher.families.quagmire"}
+
+
+def test_the_help_names_the_ciphers(command):
+    assert "quagmire-4" in command("decode", "--help")[1]
 
 
 def test_a_closed_pipe_ends_quietly(program, story):

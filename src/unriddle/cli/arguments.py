@@ -51,12 +51,12 @@ class _Formatter(argparse.RawDescriptionHelpFormatter):
     def __init__(self, prog: str) -> None:
         super().__init__(prog, width=79)
 
-    def _get_help_string(self, action: argparse.Action) -> str | None:
-        if not action.help or _NAMES not in action.help:
-            return action.help
-        from unriddle.decipher.catalogue import kinds
+    def _split_lines(self, text: str, width: int) -> list[str]:
+        if _NAMES in text:
+            from unriddle.decipher.catalogue import kinds
 
-        return action.help.replace(_NAMES, ", ".join(kinds()))
+            text = text.replace(_NAMES, ", ".join(kinds()))
+        return super()._split_lines(text, width)
 
 
 def _text(parser: argparse.ArgumentParser) -> None:
