@@ -183,3 +183,15 @@ def test_what_moved_hands_type_alike_is_told_apart(replayed, key, plain):
     text = unriddle.encode(plain, cipher="hands-moved", key=key)
     result = unriddle.decode(text)
     assert result.plaintext == replayed(result, text) == plain
+
+
+@pytest.mark.parametrize("name", ["backwards", "words-backwards"])
+@pytest.mark.parametrize("start", range(0, 1200, 200))
+def test_a_reversal_is_not_taken_for_a_route(story, name, start):
+    plain = " ".join(story[start : start + 400].split()[1:-1])
+    assert unriddle.decode(unriddle.encode(plain, cipher=name)).plaintext == plain
+
+
+def test_a_shift_of_ascii_leaves_other_characters_alone():
+    plain = "Zora left at 10\u00bd\u2014well before the ferry came in."
+    assert unriddle.decode(unriddle.encode(plain, cipher="ascii-shift", key="60")).plaintext == plain

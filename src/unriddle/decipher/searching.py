@@ -183,7 +183,10 @@ class Agenda:
         return False
 
     def in_play(self, standings: Sequence[Standing[FamilySearch]]) -> dict[FamilySearch, float]:
-        """Once a family that was called on for an unread text has read it, the others have nothing to add."""
+        """Once a family that was called on for an unread text has read it, the others of its rank can rest.
+
+        The earlier ones cannot: a route through a grid may give most of what a reversal gives whole.
+        """
         leading, leader, _ = standings[0] if standings else (None, None, 0)
         need = self._first if leader is None else min(self._need(leader), self._most)
         read_late = leading is not None and need < Need.UNREAD and leading in self._searches.get(Need.UNREAD, ())
@@ -194,7 +197,8 @@ class Agenda:
         if self.principal and need > Need.ALWAYS and not read_late and self._has_precedence(standings):
             return {self.principal: AT_ONCE}
         if leader and leading and read_late:
-            return dict.fromkeys(self._searches[Need.UNREAD] if leader.is_hard else [leading], 0.0)
+            rivals = self.made_for(Need.UNREAD) if leader.is_hard else [leading]
+            return dict.fromkeys([*self.made_for(Need.FLAWED), *rivals], 0.0)
         return dict.fromkeys([*self.up_to(need), *filter(None, [leading])], 0.0)
 
     def run(self, work: float) -> list[FamilySearch]:

@@ -89,7 +89,7 @@ class AsciiShift(Code):
             for key in sorted(keys):
                 if min(codes) - key >= SPACE and max(codes) - key <= TILDE:
                     yield Guess({"key": key, "wraps": False, "kept": kept}, SHIFT_COST)
-                elif min(codes) >= SPACE and max(codes) <= TILDE:
+                elif min(codes) >= SPACE and max(codes[:2]) <= TILDE:  # a dash or an accent stays as it is
                     yield Guess({"key": key, "wraps": True, "kept": kept}, SHIFT_COST)
 
     def undo(self, text: str, step: Step) -> str:
