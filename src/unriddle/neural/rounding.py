@@ -7,6 +7,7 @@ from torch import Tensor
 
 LARGEST = 127
 BASE = 2 * LARGEST  # an input is written with two digits of 8 bits
+BLOCK = 1 << 18  # weights
 
 # Without these instructions PyTorch's product of integers is a plain loop, and floats are faster.
 INTEGER_PRODUCTS: bool = torch.cpu._is_vnni_supported()
@@ -32,13 +33,19 @@ def rounded(weight: Tensor) -> Matrix:
     return Matrix((weight / steps).round_().to(torch.int8), steps[:, 0])
 
 
+def _float_product(inputs: Tensor, matrix: Matrix) -> Tensor:
+    """A block of rows at a time, so that their floats stay in the processor's cache."""
+    blocks = matrix.integers.split(max(BLOCK // matrix.integers.shape[1], 1))
+    return torch.cat([block.float() @ inputs.T for block in blocks]).T * matrix.scales
+
+
 def products(inputs: Tensor, *matrices: Matrix) -> list[Tensor]:
     """`inputs @ matrix.T` for each matrix.
 
     A few of a transformer's activations are hundreds of times the rest, so one digit of 8 bits would not do for them.
     """
     if not INTEGER_PRODUCTS:
-        return [(each.integers.float() @ inputs.T).T * each.scales for each in matrices]
+        return [_float_product(inputs, each) for each in matrices]
     steps = _steps(inputs)
     scaled = inputs / steps
     high = scaled.round()
