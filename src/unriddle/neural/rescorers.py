@@ -18,6 +18,8 @@ from unriddle.ranking.weights import PRETRAINED
 if TYPE_CHECKING:
     from unriddle.neural.pretrained import Pretrained, Session
 
+TOGETHER = 3  # blanks; the leads of more would overflow the tree of tokens, and be run again at each step
+
 
 @lru_cache(maxsize=8)
 def word_lstm(pack: Pack) -> WordLSTM:
@@ -93,7 +95,8 @@ class PretrainedRescorer:
         from unriddle.neural.restricted import Blank, spell
 
         costs = dict(zip(self.pack.alphabet.letters, self.pack.unigram_costs, strict=False))
-        return spell(*self._loaded, [Blank(*each) for each in blanks], costs, width, deadline)
+        groups = ([Blank(*each) for each in blanks[at : at + TOGETHER]] for at in range(0, len(blanks), TOGETHER))
+        return [words for group in groups for words in spell(*self._loaded, group, costs, width, deadline)]
 
 
 def own_rescorers(pack: Pack, options: Options) -> list[Rescorer]:

@@ -35,7 +35,7 @@ def rounded(weight: Tensor) -> Matrix:
 
 def _float_product(inputs: Tensor, matrix: Matrix) -> Tensor:
     """A block of rows at a time, so that their floats stay in the processor's cache."""
-    blocks = matrix.integers.split(max(BLOCK // matrix.integers.shape[1], 1))
+    blocks = torch.split(matrix.integers, max(BLOCK // matrix.integers.shape[1], 1))
     return torch.cat([block.float() @ inputs.T for block in blocks]).T * matrix.scales
 
 

@@ -3,6 +3,7 @@
 import heapq
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from operator import itemgetter
 
 from unriddle import tuning
@@ -13,7 +14,7 @@ from unriddle.ranking.rescoring import CloseCall, Excerpt, Rescorer, rescore
 from unriddle.results import SURE, Alternative, Result
 from unriddle.text.orthography import no_features
 
-MOST_RESCORED = 40  # choices in one text
+MOST_RESCORED, MOST_OPTIONS = 40, 120  # choices in one text, and their likely options in all, each of which takes time
 CLEAR = 0.995  # swept: a choice that is likelier than this is left alone
 SEQUEL = 40  # characters after a choice that are read; each option pays for them again
 SHARED = 400  # characters; excerpts start on multiples of this, so that those of near choices share their opening
@@ -79,7 +80,10 @@ class ChoiceCall(CloseCall):
 def closest(choices: Sequence[Choice]) -> list[Choice]:
     """Those that are worth a slow rescorer's time, in the order of the text."""
     unclear = (each for each in choices if len(each.options) > 1 and each.chance < CLEAR)
-    return sorted(heapq.nsmallest(MOST_RESCORED, unclear, key=lambda each: each.chance), key=lambda each: each.offsets)
+    ranked = heapq.nsmallest(MOST_RESCORED, unclear, key=lambda each: each.chance)
+    spent = accumulate((sum(chance > 1 - CLEAR for _, chance in each.options) for each in ranked), initial=0)
+    kept = (each for each, before in zip(ranked, spent, strict=False) if before < MOST_OPTIONS)
+    return sorted(kept, key=lambda each: each.offsets)
 
 
 def rescore_choices(calls: Sequence[ChoiceCall], rescorer: Rescorer, pack: Pack, deadline: Deadline) -> None:
