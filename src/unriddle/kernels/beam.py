@@ -9,11 +9,11 @@ import cython
 from cython.cimports.libc.math import expf, logf
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.unriddle.kernels.arena import Arena
-from cython.cimports.unriddle.kernels.memory import prefetch
+from cython.cimports.unriddle.kernels.memory import lowest_bit
 from cython.cimports.unriddle.kernels.problem import Problem
 from cython.cimports.unriddle.lm.scorer import Scorer
 from cython.cimports.unriddle.lm.tables import extend
-from cython.cimports.unriddle.lm.types import MAX_SYMBOLS, UNMAPPED, BytesP, State, u8, u64
+from cython.cimports.unriddle.lm.types import BATCH, MAX_SYMBOLS, UNMAPPED, BytesP, State, StateP, u8, u64
 
 from unriddle import tuning
 from unriddle.kernels.cipher import Segment, Segments
@@ -27,6 +27,9 @@ _BINS = cython.declare(cython.int, 256)
 _REPEAT_WEIGHT = cython.declare(cython.float, tuning.BEAM_REPEAT_WEIGHT)
 _REPEATED = cython.declare(cython.int, REPEATED)
 _STEP = cython.declare(cython.float, COST_STEP)
+_LOGS = cython.declare(cython.float[65])
+for _count in range(1, 65):
+    _LOGS[_count] = logf(_count)
 
 Hypothesis = cython.struct(
     state=State,
@@ -34,7 +37,8 @@ Hypothesis = cython.struct(
     identity=u64,  # a hash of the choices that still matter
     cost=cython.float,
     split=cython.int,  # the length of the text until the key has changed
-    free=cython.int,
+    free=u8,
+    plain=u8,  # the id that it reads next
     key=u8[128],  # the first key, and then the second
 )
 Branch = cython.struct(cost=cython.float, parent=cython.int, plain=cython.int)
@@ -54,6 +58,7 @@ class _BeamSearch:
     width: cython.int
     live: cython.int
     best: cython.float
+    cutoff: cython.float
     weight: cython.float  # of the costs at this position: low in a repeat, but enough to choose its spaces by
     second: Hypothesis  # the second key as it was given
 
@@ -62,7 +67,7 @@ class _BeamSearch:
         room = 4 * width  # the optional space and the change of key can each double the beam
         self.beam = cython.cast(cython.pointer[Hypothesis], self.arena.take(room, cython.sizeof(Hypothesis)))
         self.spare = cython.cast(cython.pointer[Hypothesis], self.arena.take(room, cython.sizeof(Hypothesis)))
-        self.branches = cython.cast(cython.pointer[Branch], self.arena.take(room * problem.span, cython.sizeof(Branch)))
+        self.branches = cython.cast(cython.pointer[Branch], self.arena.take(room + problem.span, cython.sizeof(Branch)))
         self.rivals = cython.cast(cython.p_int, self.arena.take(2 * room, cython.sizeof(cython.int)))
         self.hints = cython.cast(cython.p_float, self.arena.take(2 * MAX_SYMBOLS**2, cython.sizeof(cython.float)))
 
@@ -118,17 +123,31 @@ class _BeamSearch:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
+    def step(self, hypotheses: cython.pointer[Hypothesis], count: cython.int, features: cython.int) -> cython.void:
+        """Have each hypothesis read its `plain` id."""
+        states, plains, costs = cython.declare(StateP[BATCH]), cython.declare(u8[BATCH]), cython.declare(cython.float[BATCH])
+        while count:
+            size: cython.int = min(count, BATCH)
+            for i in range(size):
+                states[i], plains[i] = cython.address(hypotheses[i].state), hypotheses[i].plain
+            self.scorer.step_all(states, plains, size, features, costs)
+            for i in range(size):
+                hypotheses[i].cost += self.weight * costs[i]
+            hypotheses, count = hypotheses + size, count - size
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def end_words(self) -> cython.void:
         """Let hypotheses go on after a space."""
-        for i in range(self.live):
+        parents: cython.int = self.live
+        for i in range(parents):
             parent: cython.pointer[Hypothesis] = self.beam + i
             if parent.cost + self.scorer.chars.cost(parent.state.node, self.scorer.space) < self.best + _MARGIN:
-                child: cython.pointer[Hypothesis] = self.beam + self.live
-                child[0] = parent[0]
-                child.cost += self.weight * self.scorer.step(
-                    cython.address(child.state), self.scorer.space, 0, cython.NULL
-                )
+                self.beam[self.live] = parent[0]
+                self.beam[self.live].plain = self.scorer.space
                 self.live += 1
+        self.step(self.beam + parents, self.live - parents, 0)
 
     @cython.cfunc
     @cython.nogil
@@ -155,99 +174,95 @@ class _BeamSearch:
     @cython.nogil
     @cython.exceptval(check=False)
     def branch(self, at: cython.int) -> cython.int:
-        """List the ways to read one position, with estimated costs, and return how many there are."""
+        """List the best ways to read one position, with estimated costs, and return how many there are."""
         symbol: cython.int = self.problem.ids[at]
         pin: cython.int = self.problem.pins[at]
-        allowed: u64 = ~cython.cast(u64, 0) if pin == UNMAPPED else cython.cast(u64, 1) << pin
+        allowed: u64 = ~cython.cast(u64, 0) >> (64 - self.problem.base) if pin == UNMAPPED else cython.cast(u64, 1) << pin
+        letters: u64 = allowed & ~self.problem.banned[max(symbol, 0)] & ~cython.cast(u64, 0) >> (64 - self.problem.span)
         branches: cython.pointer[Branch] = self.branches
         step: cython.float = self.weight * _STEP
         count: cython.int = 0
-        best: cython.float = 1e29
+        bar: cython.float = _FAR  # no dearer branch can get into the beam
         for i in range(self.live):
             hypothesis: cython.pointer[Hypothesis] = self.beam + i
-            if hypothesis.cost > best + _MARGIN:
+            if hypothesis.cost >= bar:
                 continue
+            if count > 2 * self.width:
+                count, bar = self.prune(count), self.cutoff
             costs: BytesP = self.scorer.chars.costs(hypothesis.state.node)
             side: cython.int = hypothesis.split <= at
             known: cython.int = ~symbol if symbol < 0 else hypothesis.key[side * self.problem.symbols + symbol]
             if known != UNMAPPED:
-                if allowed >> known & 1:
-                    branches[count] = Branch(cost=hypothesis.cost + costs[known] * step, parent=i, plain=known)
-                    best = min(best, branches[count].cost)
-                    count += 1
+                branches[count] = Branch(cost=hypothesis.cost + costs[known] * step, parent=i, plain=known)
+                count += allowed >> known & 1
                 continue
             hints: cython.p_float = self.hints + (side * MAX_SYMBOLS + symbol) * MAX_SYMBOLS
-            before: cython.float = hypothesis.cost + logf(hypothesis.free)
-            closed: u64 = hypothesis.taken | ~allowed | self.problem.banned[symbol]
-            for plain in range(self.problem.span):  # half of the search's time, so it is written without jumps
-                cost: cython.float = (
-                    before + costs[plain] * step + hints[plain] + _FAR * cython.cast(cython.int, closed >> plain & 1)
-                )
+            before: cython.float = hypothesis.cost + _LOGS[hypothesis.free]
+            untried: u64 = letters & ~hypothesis.taken
+            while untried:
+                plain: cython.int = lowest_bit(untried)
+                untried &= untried - 1
+                cost: cython.float = before + costs[plain] * step + hints[plain]
                 branches[count] = Branch(cost=cost, parent=i, plain=plain)
-                best = min(best, cost)
-                count += cost < min(best + _MARGIN, _FAR / 2)
-        self.best = best
-        return count
+                count += cost < bar
+        return self.prune(count)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def cutoff(self, count: cython.int) -> cython.float:
-        """A cost that at most `width` branches are under, from a histogram; more only if they tie for best."""
-        if count <= self.width:
-            return self.best + _MARGIN
+    def prune(self, count: cython.int) -> cython.int:
+        """Keep the branches that the beam has room for, and return how many they are. Sets `best` and `cutoff`."""
+        branches: cython.pointer[Branch] = self.branches
+        best: cython.float = _FAR
+        for i in range(count):
+            best = min(best, branches[i].cost)
+        cutoff: cython.float = best + (_MARGIN if count <= self.width else self.widest_margin(count, best))
+        kept: cython.int = 0
+        for i in range(count):
+            branches[kept] = branches[i]
+            kept += branches[i].cost < cutoff
+        self.best, self.cutoff = best, cutoff
+        return min(kept, self.width)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def widest_margin(self, count: cython.int, best: cython.float) -> cython.float:
+        """That within which at most `width` branches lie, from a histogram; more only if they tie for best."""
         bins = cython.declare(cython.int[257])
         memset(bins, 0, cython.sizeof(bins))
         for i in range(count):
-            bins[cython.cast(cython.int, min((self.branches[i].cost - self.best) * (_BINS / _MARGIN), _BINS))] += 1
+            bins[cython.cast(cython.int, min((self.branches[i].cost - best) * (_BINS / _MARGIN), _BINS))] += 1
         edge: cython.int = 1
         kept: cython.int = bins[0]
         while edge < _BINS and kept + bins[edge] <= self.width:
             kept += bins[edge]
             edge += 1
-        return self.best + edge * _MARGIN / _BINS
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def best_branches(self, count: cython.int) -> cython.int:
-        """Move the branches that the beam has room for to the front, and return how many they are."""
-        cutoff: cython.float = self.cutoff(count)
-        kept: cython.int = 0
-        for i in range(count):
-            self.branches[kept] = self.branches[i]
-            kept += self.branches[i].cost < cutoff
-        return min(kept, self.width)
+        return edge * _MARGIN / _BINS
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def read(self, at: cython.int) -> cython.void:
         """Replace the hypotheses with their best branches at one position."""
-        count: cython.int = self.best_branches(self.branch(at))
+        count: cython.int = self.branch(at)
         symbol: cython.int = self.problem.ids[at]
-        features: cython.int = self.problem.features[at] & ~_REPEATED
-        self.live = 0
         for i in range(count):
             plain: cython.int = self.branches[i].plain
-            child: cython.pointer[Hypothesis] = self.spare + self.live
+            child: cython.pointer[Hypothesis] = self.spare + i
             child[0] = self.beam[self.branches[i].parent]
+            child.plain = plain
             child.cost = (
                 self.branches[i].cost - self.best - self.weight * self.scorer.chars.cost(child.state.node, plain)
             )
-            child.cost += self.weight * self.scorer.step(cython.address(child.state), plain, features, cython.NULL)
-            # The next position would otherwise wait for these, one hypothesis after another.
-            prefetch(self.scorer.chars.node(child.state.node))
-            prefetch(self.scorer.chars.costs(child.state.node) + self.scorer.space)
-            prefetch(self.scorer.spelling.node(child.state.spelling_node))
-            prefetch(self.scorer.spelling.costs(child.state.spelling_node) + self.scorer.space)
             slot: cython.int = (child.split <= at) * self.problem.symbols + symbol
             if symbol >= 0 and child.key[slot] == UNMAPPED:
                 child.key[slot], child.identity = plain, extend(child.identity, plain)
                 child.taken |= cython.cast(u64, 1) << plain
                 child.free -= 1
-            self.live += 1
-        self.beam, self.spare, self.best = self.spare, self.beam, 0
+            if i % BATCH == BATCH - 1 or i == count - 1:  # while they are still in the processor's cache
+                self.step(child - i % BATCH, i % BATCH + 1, self.problem.features[at] & ~_REPEATED)
+        self.beam, self.spare, self.live, self.best = self.spare, self.beam, count, 0
 
     @cython.cfunc
     @cython.nogil

@@ -1,6 +1,6 @@
 cimport cython
 from unriddle.lm.tables cimport Automaton, Grams, Lexicon
-from unriddle.lm.types cimport TRAITS, Bytes, BytesP, HistoryP, CacheP, State, StateP, Word, WordP, u64
+from unriddle.lm.types cimport TRAITS, Bytes, BytesP, HistoryP, CacheP, State, StateP, Word, WordP, u32, u64
 
 cdef float log_add(float first, float second) noexcept nogil
 cdef void clear(CacheP cache) noexcept nogil
@@ -27,7 +27,12 @@ cdef class Scorer:
     cdef float features_cost(self, StateP state, WordP record, int features) noexcept nogil
     cdef bint expects(self, u64 word) noexcept nogil
     cdef float word_cost(self, StateP state, int features, CacheP cache) noexcept nogil
+    cdef inline float step_to(
+        self, StateP state, int symbol, u32 node, u32 spelling_node, int features, CacheP cache
+    ) noexcept nogil
     cdef float step(self, StateP state, int symbol, int features, CacheP cache) noexcept nogil
+    cdef void fetch_word(self, StateP state) noexcept nogil
+    cdef void step_all(self, StateP* states, BytesP symbols, int count, int features, float* costs) noexcept nogil
     cdef float finish(self, StateP state, int features, float cut_cost, CacheP cache) noexcept nogil
     cdef WordP record(self, Bytes word) noexcept nogil
     cdef double read(self, StateP state, BytesP text, Py_ssize_t length, CacheP cache) noexcept nogil

@@ -13,8 +13,10 @@ from typing import Any
 import cython
 from cython.cimports.libc.math import expf, log1pf, logf
 from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.unriddle.kernels.memory import prefetch
 from cython.cimports.unriddle.lm.tables import Automaton, Grams, Lexicon, extend
 from cython.cimports.unriddle.lm.types import (
+    BATCH,
     CACHE_SLOTS,
     NEVER,
     RARE,
@@ -29,6 +31,7 @@ from cython.cimports.unriddle.lm.types import (
     StateP,
     Word,
     WordP,
+    u32,
     u64,
 )
 
@@ -266,16 +269,18 @@ class Scorer:
                 cost = cached
         return cost + self.features_cost(state, record if record else cython.address(self.unknown), features)
 
-    def step(self, state: StateP, symbol: cython.int, features: cython.int, cache: CacheP) -> cython.float:
-        """Read one symbol. Its `features` but REPEATED count only if it ends a word, and `cache` may be NULL."""
+    def step_to(
+        self, state: StateP, symbol: cython.int, node: u32, spelling_node: u32, features: cython.int, cache: CacheP
+    ) -> cython.float:
+        """`step`, given where the symbol leads in the character model and, if it is a letter, in the spelling model."""
         repeated: cython.bint = features & _REPEATED != 0
         cost: cython.float = 0 if repeated else self.chars.cost(state.node, symbol)
-        state.node = self.chars.follow(state.node, symbol)
+        state.node = node
         if symbol < self.space:
             if state.symbol <= self.space:  # a letter straight after a period is no concern of the word model
                 state.by_chars += cost
             state.by_spelling += self.spelling.cost(state.spelling_node, symbol)
-            state.spelling_node = self.spelling.follow(state.spelling_node, symbol)
+            state.spelling_node = spelling_node
             state.stem, state.word = state.word, extend(state.word, symbol)
             state.length = min(state.length + 1, 0xFFFF)
         else:
@@ -290,6 +295,32 @@ class Scorer:
             state.spelling_node = self.opening.spelling_node
         state.symbol = symbol
         return 0 if repeated else cost
+
+    def step(self, state: StateP, symbol: cython.int, features: cython.int, cache: CacheP) -> cython.float:
+        """Read one symbol. Its `features` but REPEATED count only if it ends a word, and `cache` may be NULL."""
+        spelling_node: u32 = self.spelling.follow(state.spelling_node, symbol) if symbol < self.space else 0
+        return self.step_to(state, symbol, self.chars.follow(state.node, symbol), spelling_node, features, cache)
+
+    def fetch_word(self, state: StateP) -> cython.void:
+        """Start to load what `word_cost` will most likely read."""
+        self.lexicon.fetch(state.word)
+        prefetch(self.grams.bucket(extend(state.history.last, state.word)))
+        if state.history.pair:
+            prefetch(self.grams.bucket(extend(state.history.pair, state.word)))
+
+    def step_all(
+        self, states: cython.pointer[StateP], symbols: BytesP, count: cython.int, features: cython.int, costs: cython.p_float
+    ) -> cython.void:
+        """`step` without a cache for up to BATCH states, which is quicker than for each in turn."""
+        nodes, spelling_nodes = cython.declare(u32[BATCH]), cython.declare(u32[BATCH])
+        for i in range(count):
+            nodes[i], spelling_nodes[i] = states[i].node, states[i].spelling_node * (symbols[i] < self.space)
+            if symbols[i] >= self.space:
+                self.fetch_word(states[i])
+        self.spelling.follow_all(spelling_nodes, symbols, count)
+        self.chars.follow_all(nodes, symbols, count)
+        for i in range(count):
+            costs[i] = self.step_to(states[i], symbols[i], nodes[i], spelling_nodes[i], features, cython.NULL)
 
     def finish(self, state: StateP, features: cython.int, cut_cost: cython.float, cache: CacheP) -> cython.float:
         """End the text: with a whole word or, for `cut_cost`, inside one or after a space."""

@@ -12,12 +12,15 @@ cdef class Automaton:
     cdef NodeP node(self, u32 at) noexcept nogil
     cdef BytesP costs(self, u32 at) noexcept nogil
     cdef float cost(self, u32 at, int symbol) noexcept nogil
+    cdef inline bint hop(self, u32* at, int symbol) noexcept nogil
     cdef u32 follow(self, u32 at, int symbol) noexcept nogil
+    cdef void follow_all(self, u32* nodes, BytesP symbols, int count) noexcept nogil
 
 @cython.final
 cdef class Lexicon:
     cdef Bytes data, lengths
     cdef u64 count
+    cdef void fetch(self, u64 word) noexcept nogil
     cdef WordP find(self, u64 word) noexcept nogil
     cdef WordP find_spelt(self, u64 word, Py_ssize_t length) noexcept nogil
 
@@ -25,4 +28,5 @@ cdef class Lexicon:
 cdef class Grams:
     cdef Bytes data
     cdef u64 buckets
+    cdef u32* bucket(self, u64 gram) noexcept nogil
     cdef bint find(self, u64 gram, float* cost, float* backoff) noexcept nogil

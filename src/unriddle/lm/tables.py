@@ -6,7 +6,8 @@ A look-up stays inside its table whatever bytes the table holds; only sizes are 
 from array import array
 
 import cython
-from cython.cimports.unriddle.lm.types import NEVER, RARE, TRAITS, Bytes, BytesP, Node, NodeP, Word, WordP, u32, u64
+from cython.cimports.unriddle.kernels.memory import prefetch
+from cython.cimports.unriddle.lm.types import BATCH, NEVER, RARE, TRAITS, Bytes, BytesP, Node, NodeP, Word, WordP, u8, u32, u64
 
 COST_STEP = 0.1  # nats in one unit of a stored byte
 GRID_STEP = 0.05  # the same in the dense n-gram tables
@@ -89,17 +90,36 @@ class Automaton:
     def cost(self, at: u32, symbol: cython.int) -> cython.float:
         return self.costs(at)[symbol] * _COST_STEP
 
+    def hop(self, at: cython.pointer[u32], symbol: cython.int) -> cython.bint:
+        """Go to a node's child for `symbol` if it has one, and else to its suffix. True if that ends the walk."""
+        node: NodeP = self.node(at[0])
+        children: u64 = cython.cast(u64, node.children_high) << 32 | node.children_low
+        child: u32 = node.first_child + ones(children & ((cython.cast(u64, 1) << symbol) - 1))
+        found: u32 = children >> symbol & 1
+        shorter: u32 = (node.suffix < at[0]) & (1 - found)
+        at[0] = child * (found & (child < self.count)) + node.suffix * shorter  # a jump would be hard to predict
+        return not shorter
+
     def follow(self, at: u32, symbol: cython.int) -> u32:
         """The longest stored context that ends the text once `symbol` is added."""
-        while True:
-            node: NodeP = self.node(at)
-            children: u64 = cython.cast(u64, node.children_high) << 32 | node.children_low
-            if children >> symbol & 1:
-                child: u32 = node.first_child + ones(children & ((cython.cast(u64, 1) << symbol) - 1))
-                return child if child < self.count else 0
-            if node.suffix >= at:
-                return 0
-            at = node.suffix
+        while not self.hop(cython.address(at), symbol):
+            pass
+        return at
+
+    def follow_all(self, nodes: cython.pointer[u32], symbols: BytesP, count: cython.int) -> cython.void:
+        """`follow` for up to BATCH nodes, in place. They hop in turns, so that their waits for memory overlap."""
+        walking = cython.declare(u8[BATCH])
+        for i in range(count):
+            walking[i] = i
+        while count:
+            left: cython.int = 0
+            for turn in range(count):
+                walker: u8 = walking[turn]
+                walking[left] = walker
+                left += not self.hop(nodes + walker, symbols[walker])
+                prefetch(self.node(nodes[walker]))
+                prefetch(cython.cast(BytesP, self.node(nodes[walker])) + self.stride - 1)
+            count = left
 
     def walk(self, text: Bytes) -> array:
         """The context before each symbol of a text."""
@@ -118,6 +138,13 @@ class Lexicon:
         self.count = _entries(data, cython.sizeof(Word))
         if len(lengths) not in (0, self.count):
             raise ValueError("a table has the wrong size")
+
+    def fetch(self, word: u64) -> cython.void:
+        """Start to load what `find_spelt` will read."""
+        slot: u64 = _home(word, self.count)
+        prefetch(cython.address(self.data[slot * cython.sizeof(Word)]))
+        if self.lengths.shape[0]:
+            prefetch(cython.address(self.lengths[slot]))
 
     def find(self, word: u64) -> WordP:
         records: WordP = cython.cast(WordP, cython.address(self.data[0]))
@@ -156,8 +183,11 @@ class Grams:
         self.data = data
         self.buckets = _entries(data, 4 * BUCKET)
 
+    def bucket(self, gram: u64) -> cython.pointer[u32]:
+        return cython.cast(cython.p_uint, cython.address(self.data[0])) + _home(gram, self.buckets) * _BUCKET
+
     def find(self, gram: u64, cost: cython.p_float, backoff: cython.p_float) -> cython.bint:
-        bucket = cython.cast(cython.p_uint, cython.address(self.data[0])) + _home(gram, self.buckets) * _BUCKET
+        bucket = self.bucket(gram)
         wanted: u32 = _gram_check(gram)
         for i in range(_BUCKET):
             if bucket[i] >> 14 == wanted:

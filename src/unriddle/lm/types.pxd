@@ -15,6 +15,7 @@ cdef enum:
     NEVER = 255        # in Word.topic: the pack was not adapted to this word
     TRAITS = 5
     CACHE_SLOTS = 2048
+    BATCH = 64         # states that are stepped side by side
 
 ctypedef struct Node:  # followed by one cost for each symbol
     u32 children_low
