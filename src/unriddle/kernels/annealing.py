@@ -1,27 +1,37 @@
 """Metropolis search over keys, cooled as it goes. It serves simple and homophonic ciphers alike."""
 
+import math
+from bisect import bisect
+from functools import lru_cache
+from itertools import accumulate
+
 import cython
 from cython.cimports.libc.math import logf, powf
 from cython.cimports.unriddle.kernels.incremental import IncrementalScorer
 from cython.cimports.unriddle.kernels.problem import Problem
+from cython.cimports.unriddle.lm.scorer import Scorer
 from cython.cimports.unriddle.lm.tables import extend
-from cython.cimports.unriddle.lm.types import u8, u64
+from cython.cimports.unriddle.lm.types import Bytes, BytesP, u8, u64
 
+from unriddle import tuning
 from unriddle.kernels.cipher import Segment
 
 _SWEEPS_A_CHECK = cython.declare(cython.int, 32)
+_EXPONENTIAL = cython.declare(cython.float[1024])  # evenly spaced quantiles of that distribution
+for _at in range(1024):
+    _EXPONENTIAL[_at] = -logf((_at + 0.5) / 1024)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _sweep(scorer: IncrementalScorer, random: u64, temperature: cython.float) -> cython.float:
-    """Offer every slot one random letter, and return the change in cost."""
+def _sweep(scorer: IncrementalScorer, proposals: BytesP, random: u64, temperature: cython.float) -> cython.float:
+    """Offer every slot one random letter of the `proposals`, and return the change in cost."""
     total: cython.float = 0
     for i in range(scorer.movers):
         random = extend(random, i)
-        plain: cython.int = (random >> 32) * scorer.problem.span >> 32
-        limit: cython.float = -temperature * logf(((random & 0xFFFFFF) + 1) / 16777216.0)
+        plain: cython.int = proposals[random >> 54]
+        limit: cython.float = temperature * _EXPONENTIAL[random >> 32 & 1023]
         change: cython.float = scorer.change(scorer.movable[i], plain, limit)
         if change <= limit:
             scorer.move(scorer.movable[i], plain)
@@ -29,16 +39,29 @@ def _sweep(scorer: IncrementalScorer, random: u64, temperature: cython.float) ->
     return total
 
 
+@lru_cache(maxsize=32)
+def _proposals(scorer: Scorer, span: int) -> bytes:
+    """1024 letters to draw from, in which common ones come more often."""
+    shares = list(accumulate([math.exp(-tuning.OFFER_POWER * cost) for cost in scorer.unigram_costs()[:span]]))
+    return bytes([bisect(shares, shares[span - 1] * (at + 0.5) / 1024) for at in range(1024)])
+
+
 def anneal(problem: Problem, key: bytes, seed: u64, sweeps: cython.int, hot: cython.float, cold: cython.float) -> bytes:
     """The best key met on a walk from a partial key, while the temperature falls from `hot` to `cold` nats."""
     best: u8[::1] = problem.joined((Segment(0, key),))
     scorer: IncrementalScorer = IncrementalScorer(problem, (0,))
+    proposals: Bytes = _proposals(problem.scorer, problem.span)
     cost: cython.double = 0
     lowest: cython.double = 1e30
     with cython.nogil:
         scorer.load(cython.address(best[0]))
         for sweep in range(sweeps):
-            cost += _sweep(scorer, extend(extend(0, seed), sweep), hot * powf(cold / hot, sweep / (sweeps + 0.0)))
+            cost += _sweep(
+                scorer,
+                cython.address(proposals[0]),
+                extend(extend(0, seed), sweep),
+                hot * powf(cold / hot, sweep / (sweeps + 0.0)),
+            )
             if cost < lowest:
                 lowest = cost
                 best[:] = scorer.key

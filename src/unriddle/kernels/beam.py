@@ -22,6 +22,7 @@ from unriddle.text.orthography import REPEATED
 
 _MARGIN = cython.declare(cython.float, tuning.BEAM_MARGIN)
 _FREQUENCY_WEIGHT = cython.declare(cython.float, tuning.FREQUENCY_WEIGHT)
+_JOINT, _NARROW = cython.declare(cython.int, 6), cython.declare(cython.int, 64)
 _FAR = cython.declare(cython.float, 1e28)
 _BINS = cython.declare(cython.int, 256)
 _REPEAT_WEIGHT = cython.declare(cython.float, tuning.BEAM_REPEAT_WEIGHT)
@@ -125,7 +126,11 @@ class _BeamSearch:
     @cython.exceptval(check=False)
     def step(self, hypotheses: cython.pointer[Hypothesis], count: cython.int, features: cython.int) -> cython.void:
         """Have each hypothesis read its `plain` id."""
-        states, plains, costs = cython.declare(StateP[BATCH]), cython.declare(u8[BATCH]), cython.declare(cython.float[BATCH])
+        states, plains, costs = (
+            cython.declare(StateP[BATCH]),
+            cython.declare(u8[BATCH]),
+            cython.declare(cython.float[BATCH]),
+        )
         while count:
             size: cython.int = min(count, BATCH)
             for i in range(size):
@@ -177,7 +182,9 @@ class _BeamSearch:
         """List the best ways to read one position, with estimated costs, and return how many there are."""
         symbol: cython.int = self.problem.ids[at]
         pin: cython.int = self.problem.pins[at]
-        allowed: u64 = ~cython.cast(u64, 0) >> (64 - self.problem.base) if pin == UNMAPPED else cython.cast(u64, 1) << pin
+        allowed: u64 = (
+            ~cython.cast(u64, 0) >> (64 - self.problem.base) if pin == UNMAPPED else cython.cast(u64, 1) << pin
+        )
         letters: u64 = allowed & ~self.problem.banned[max(symbol, 0)] & ~cython.cast(u64, 0) >> (64 - self.problem.span)
         branches: cython.pointer[Branch] = self.branches
         step: cython.float = self.weight * _STEP
@@ -294,6 +301,9 @@ class _BeamSearch:
                 self.change_keys(at, at == high)
             if not self.problem.spaced and step and at:
                 self.end_words()
+            # A given second key ranks the first keys by the word at the joint; the rest only fills its gaps.
+            if at == high + _JOINT and self.second.free < self.problem.span:
+                self.width = min(self.width, _NARROW)
             if not self.problem.spaced:
                 self.merge()
             self.read(at)

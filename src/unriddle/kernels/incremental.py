@@ -20,7 +20,7 @@ from unriddle.text.orthography import REPEATED
 
 _STEP = cython.declare(cython.float, GRID_STEP)
 _REPEATED = cython.declare(cython.int, REPEATED)
-_HOPELESS = cython.declare(cython.float, 16)
+_HOPELESS = cython.declare(cython.float, tuning.STEP_MARGIN)
 _FORBIDDEN = cython.declare(cython.float, 1e30)
 _FREE = cython.declare(cython.int, -1)
 _TAKEN = cython.declare(cython.int, -2)

@@ -309,7 +309,12 @@ class Scorer:
             prefetch(self.grams.bucket(extend(state.history.pair, state.word)))
 
     def step_all(
-        self, states: cython.pointer[StateP], symbols: BytesP, count: cython.int, features: cython.int, costs: cython.p_float
+        self,
+        states: cython.pointer[StateP],
+        symbols: BytesP,
+        count: cython.int,
+        features: cython.int,
+        costs: cython.p_float,
     ) -> cython.void:
         """`step` without a cache for up to BATCH states, which is quicker than for each in turn."""
         nodes, spelling_nodes = cython.declare(u32[BATCH]), cython.declare(u32[BATCH])

@@ -7,7 +7,21 @@ from array import array
 
 import cython
 from cython.cimports.unriddle.kernels.memory import prefetch
-from cython.cimports.unriddle.lm.types import BATCH, NEVER, RARE, TRAITS, Bytes, BytesP, Node, NodeP, Word, WordP, u8, u32, u64
+from cython.cimports.unriddle.lm.types import (
+    BATCH,
+    NEVER,
+    RARE,
+    TRAITS,
+    Bytes,
+    BytesP,
+    Node,
+    NodeP,
+    Word,
+    WordP,
+    u8,
+    u32,
+    u64,
+)
 
 COST_STEP = 0.1  # nats in one unit of a stored byte
 GRID_STEP = 0.05  # the same in the dense n-gram tables

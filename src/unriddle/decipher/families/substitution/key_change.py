@@ -22,8 +22,11 @@ from unriddle.parallel import parallel_map
 REACH = 10  # symbols by which a change may move in one beam
 CONTEXT = 30
 LONG_SIDE = 70  # a side of this length can be solved without the other
+AMPLE_SIDE = 300  # and more of it than this only takes longer
+SURE_SIDE = 45  # swept: from this length on, a side that reads easily has the right key
 SOLVABLE, BARELY_SOLVABLE = 24, 14  # and these sometimes can: in two rounds, and in three
 PART_ROUNDS = 2
+LEFT_WIDTH = 3  # swept: times the usual width for a left side, which has no context before it to go by
 ANCHORS = ((1 / 2,), (1 / 3, 2 / 3), (1 / 2, 1 / 4, 3 / 4), (2 / 5, 3 / 5, 5 / 6))  # shares of the text, by round
 WORK_RATIO = 20  # of a first round to that of the search for one key
 LEFT, RIGHT = 0, 1
@@ -133,7 +136,7 @@ class KeyChangeSearch:
 
     def _solved_alone(self, run: range, rounds: int) -> Part:
         if (run, rounds) not in self._parts:
-            alone = KeyList(self.cipher.excerpt([run]), self.nbest.pack, self.nbest.request)
+            alone = KeyList(self.cipher.excerpt([run]), self.nbest.pack, self.nbest.request, rough=True)
             for number in range(rounds):
                 hasty = not number and len(run) > 2 * LONG_SIDE
                 search_round(alone, 1 << number, partial(_reads_easily, alone) if hasty else None)
@@ -170,8 +173,8 @@ class KeyChangeSearch:
     def _with_side_solved(self, keys: Pair, change: int, side: int) -> list[Beam]:
         """A beam in which one side has the key that it gets when taken alone, if it is long enough for that."""
         run, keys = self._side(side, change), keys.copy()
-        # In a long text the short side is all that is left to find, so it is worth a whole search of its own.
-        thorough = self._rounds > 1 and self.length - len(run) > 2 * LONG_SIDE
+        # A whole search of one side is dear. It comes sooner in a long text, where that side is all that is left to find.
+        thorough = self._rounds > (1 if self.length - len(run) > 2 * LONG_SIDE else 2)
         if len(run) < (BARELY_SOLVABLE if thorough else SOLVABLE):
             return []
         margin = len(run) % 4  # so that near changes share one search
@@ -205,20 +208,30 @@ class KeyChangeSearch:
                 return []
             start = 0 if beam.zone.start < LONG_SIDE + REACH else beam.zone.start - CONTEXT
             stop = length if length - beam.zone[-1] < LONG_SIDE + REACH else beam.zone[-1] + CONTEXT
-            return nbest.scored(beam_search(nbest.problem, *beam, range(start, stop), width, 12 + kept_keys(length)))
+            wide = width * (LEFT_WIDTH if beam.before == self.cipher.empty_key != beam.after else 1)
+            return nbest.scored(beam_search(nbest.problem, *beam, range(start, stop), wide, 12 + kept_keys(length)))
 
         new = [beam for beam in dict.fromkeys(beams) if (beam, width) not in self._tried]
         self._tried |= {(beam, width) for beam in new}
         climb_best(nbest, parallel_map(results, new))
 
+    def _reads_surely(self, result: Scored, side: int, shortest: int) -> bool:
+        """Whether a side of at least this length reads as ordinary prose does, which a false key seldom manages."""
+        size = len(self._side(side, self._unpacked(result)[1]))
+        return size >= shortest and self._side_ratio(result, side) < tuning.SURE_RATIO
+
     def _anchored(self, result: Scored) -> bool:
-        """Whether one side is so long that its key is surely right."""
-        return max(map(len, self.cipher.runs(result.segments))) > 2 * LONG_SIDE
+        """Whether the key of the longer side is surely right."""
+        left = self._unpacked(result)[1]
+        longer = LEFT if 2 * left > self.length else RIGHT
+        return max(left, self.length - left) > 2 * LONG_SIDE or self._reads_surely(result, longer, SURE_SIDE)
 
     def _opening_beams(self) -> list[Beam] | None:
         """From the keys of runs at either end of the text; None if none of those reads at all."""
         nbest, length, best = self.nbest, self.length, self.nbest.best
-        sizes = [round(share * length) for share in ANCHORS[self._rounds - 1] if share * length > REACH]
+        sizes = [
+            min(round(share * length), AMPLE_SIDE) for share in ANCHORS[self._rounds - 1] if share * length > REACH
+        ]
         if best and self._rounds > 1 and self._anchored(best) and nbest.cost_ratio(best) < tuning.READABLE_RATIO:
             sizes = []
         runs = [
@@ -265,9 +278,11 @@ class KeyChangeSearch:
         return self.best if nbest.best else None
 
     def agreed(self) -> bool:
-        """Both sides must read well, and one that is neither tiny nor long must stand a second, wider round."""
+        """Both sides must read well, and one that is not surely right must stand a second, wider round."""
         best = self.nbest.best
         if best is None or max(self._side_ratio(best, side) for side in (LEFT, RIGHT)) > tuning.HARD_PROSE:
             return False
-        change = self._unpacked(best)[1]
-        return self._held or (self._anchored(best) and not REACH < min(change, self.length - change) < LONG_SIDE)
+        left = self._unpacked(best)[1]
+        size, shorter = min((left, LEFT), (self.length - left, RIGHT))
+        sure = not REACH < size < 2 * LONG_SIDE or self._reads_surely(best, shorter, SOLVABLE)
+        return self._held or (sure and self._anchored(best))

@@ -33,8 +33,10 @@ class KeyList:
     `scored` and `around` only compute: threads call them, and their results are added in a fixed order.
     """
 
-    def __init__(self, cipher: Cipher, pack: Pack, request: Request) -> None:
+    def __init__(self, cipher: Cipher, pack: Pack, request: Request, *, rough: bool = False) -> None:
+        """A `rough` list is only after one good key, which a later search will polish."""
         self.cipher, self.pack, self.request, self.deadline = cipher, pack, request, request.deadline
+        self._rough = rough
         self.found: dict[Segments, Scored] = {}
         self.best: Scored | None = None
         self.votes: Counter[tuple[bytes, ...]] = Counter()
@@ -97,7 +99,8 @@ class KeyList:
     def climb(self, start: Scored) -> Scored:
         """Hill-climb from some keys, unless that has been done, and return where it leads."""
         if start.segments not in self._climbed:
-            results = self.around(start, tuning.NBEST_MARGIN, tuning.HOMOPHONIC_SLACK if self.cipher.homophonic else 1)
+            slack = tuning.ROUGH_SLACK if self._rough or self.cipher.homophonic else 1
+            results = self.around(start, 0 if self._rough else tuning.NBEST_MARGIN, slack)
             self.add(results)
             top = min(results)
             self._climbed[start.segments] = self._climbed[top.segments] = top
