@@ -66,7 +66,7 @@ COUNTS_WEIGHT, LENGTHS_WEIGHT = 2.0, 4.0  # of what symbols' counts and words' l
 FAR_FETCHED = 25.0  # hints are not tried in a layout that looks this much worse than another
 
 # Substitution. An effort is for a budget of 1: beams, their width, restarts of the annealer, and its look-ups
-SPACED_EFFORT, UNSPACED_EFFORT, HOMOPHONIC_EFFORT = (1, 100, 2, 40_000), (0.5, 300, 4, 65_000), (0, 0, 4, 1_000_000)
+SPACED_EFFORT, UNSPACED_EFFORT, HOMOPHONIC_EFFORT = (1, 100, 2, 40_000), (0.5, 300, 4, 65_000), (0, 0, 4, 800_000)
 SALVAGE_WIDTH = 150
 CHANGE_WIDTH = 560  # swept: of the beams for two keys
 SURE_RATIO = 1.15  # swept: of the typical cost, under which one side of a change needs no second round

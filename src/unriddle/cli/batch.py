@@ -1,5 +1,6 @@
 """`unriddle batch`: JSON Lines in and out, in order, each answered as soon as it and those before it are done."""
 
+import gc
 import json
 import math
 from collections.abc import Iterator
@@ -97,6 +98,7 @@ def serve(path: str | None, defaults: Options) -> int:
     pack.scorer  # noqa: B018  (a bad pack or model is one complaint, not one a record)
     # A pretrained model is too large to load more than once, and a long line takes all the cores by itself.
     in_processes, here = not pretrained_rescorer(pack, defaults), partial(_reply, defaults=defaults)
+    gc.freeze()  # what has been imported is then neither searched for garbage nor copied for each worker
     workers = Workers(here, cores()) if in_processes else None
 
     def reply_to(number: int, line: str) -> tuple[str, bool]:

@@ -1,9 +1,10 @@
 """What the index of coincidence says: whether a text has one key, or a key of its own in each column of a period."""
 
 import math
-from collections import Counter
+from array import array
 from collections.abc import Sequence
 
+from unriddle.kernels.transcription import like_pairs
 from unriddle.lm.pack import Pack
 
 LEAST_EVIDENCE = 3.0  # nats
@@ -11,14 +12,9 @@ FEWEST_ROWS = 8
 UNEVEN = 0.6  # how far from noise towards the language the index is when counts look like prose
 
 
-def _pairs(symbols: Sequence[int]) -> tuple[int, int]:
-    """How many pairs of the symbols are alike, and how many there are."""
-    return sum(math.comb(count, 2) for count in Counter(symbols).values()), math.comb(len(symbols), 2)
-
-
 def coincidence(symbols: Sequence[int]) -> float:
     """The chance that two of the symbols are the same."""
-    alike, pairs = _pairs(symbols)
+    alike, pairs = like_pairs(array("i", symbols), max(symbols, default=0) + 1, 1)
     return alike / max(pairs, 1)
 
 
@@ -35,9 +31,9 @@ def is_uneven(symbols: Sequence[int], pack: Pack) -> bool:
 def likely_periods(symbols: Sequence[int], longest: int, pack: Pack) -> list[int]:
     """The likeliest first, by how much oftener symbols are alike within a column than in the text as a whole."""
     overall, language = max(coincidence(symbols), 1e-6), _of_language(pack)
-    evidence = {}
+    ids, kinds, evidence = array("i", symbols), max(symbols, default=0) + 1, {}
     for period in range(2, min(longest, len(symbols) // FEWEST_ROWS) + 1):
-        alike, pairs = map(sum, zip(*(_pairs(symbols[start::period]) for start in range(period)), strict=True))
+        alike, pairs = like_pairs(ids, kinds, period)
         rate = min(max(alike / pairs, overall), max(language * 1.2, overall))
         if rate > (1 / pack.alphabet.space + language) / 2:
             evidence[period] = alike * math.log(rate / overall) - pairs * (rate - overall)

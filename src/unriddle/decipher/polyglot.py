@@ -22,7 +22,6 @@ from unriddle.lm.languages import Languages
 from unriddle.lm.pack import ENGLISH, Pack
 
 JUDGED = 240  # symbols of a reading that are put before each language
-SHORT = 80  # symbols, on fewer than which the first run often fails in the right language
 SCOUTING_RUNS = 2  # that each search of another language gets on a short text, while nothing speaks for it
 COUNTED, FAMILIAR_COUNTS = 2000, 8.0  # characters, and the surprise up to which their counts are a language's own
 
@@ -118,9 +117,6 @@ class Polyglot:
         sample = ran[principal].best.sample
         if sample.cipher.homophonic or self._by_counts is self.home.pack or not sample.is_uneven:
             return []
-        unfinished = ran[principal].runs < SCOUTING_RUNS and principal.optimistic_cost(None) < math.inf
-        if unfinished and sample.cipher.spaced and sample.fresh < SHORT:
-            return [principal]
         waiting = self._waiting(standings)
         agendas = filter(None, map(self.agenda, sorted(waiting, key=waiting.__getitem__)))
         searches = (each for agenda in agendas for each in agenda.made_for(Need.ALWAYS) if each not in ran)
@@ -147,7 +143,7 @@ class Polyglot:
         return {each: AT_ONCE for each in principals - {search for search, _, _ in standings} if each}
 
     def in_play(self, standings: Standings) -> dict[FamilySearch, float]:
-        if not standings:
+        if not standings or self.home.has_precedence(standings):
             return self.home.in_play(standings)
         leader, pack = standings[0].best, standings[0].best.sample.pack
         fluent = not leader.is_hard and (leader.reads or leader.key.cost < tuning.RULE_COST)

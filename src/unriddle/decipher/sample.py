@@ -10,7 +10,7 @@ from typing import Self
 
 from unriddle.caching import cached_property
 from unriddle.decipher.layer import Layer
-from unriddle.decipher.periods import is_uneven
+from unriddle.decipher.periods import is_uneven, likely_periods
 from unriddle.kernels.cipher import Cipher
 from unriddle.kernels.spacing import restore_spaces
 from unriddle.kernels.transcription import decipher, first_places
@@ -26,6 +26,7 @@ from unriddle.text.orthography import REPEATED
 LONGEST_WHOLE = 8000  # symbols
 BLOCK, BLOCKS = 400, 8
 SIGHTINGS, CONTEXT = 8, 40
+PERIOD_OPENING, LONGEST_PERIOD = 2000, 32
 SPACING_CHUNK, SPACING_OVERLAP = 50_000, 100
 
 
@@ -133,6 +134,14 @@ class Sample:
     def is_uneven(self) -> bool:
         """Whether its symbols' counts are like those of the language's letters."""
         return is_uneven([symbol for symbol in self.cipher.ids if symbol >= 0], self.pack)
+
+    @cached_property
+    def periods(self) -> list[int]:
+        """Those of a periodic key that its letters' counts speak for, the likeliest first."""
+        if not self.cipher.ranks or self.is_uneven:
+            return []
+        letters = [symbol for symbol in self.layout.cipher.ids[:PERIOD_OPENING] if symbol >= 0]
+        return likely_periods(letters, LONGEST_PERIOD, self.pack)
 
     @cached_property
     def clear_profile(self) -> Profile | None:

@@ -110,6 +110,10 @@ class Agenda:
         self.unknown_cost, self._given = min(costs), len(self.layers)
         if kind and not kind.unasked:  # its family is one of the later ones
             self._first = max(self._first, Need.FLAWED)
+        # Counts that are flat as a whole, but those of prose in each column, are no simple key's.
+        self._has_period = not request.options.is_substitution and bool(self.layers[0][0].periods)
+        if self._has_period:
+            self._first = most
 
     def in_language(self, pack: Pack, cost: float) -> "Agenda":
         """The same text for another pack, whose hypotheses pay this much more. Raises `Unfit`."""
@@ -173,12 +177,13 @@ class Agenda:
         costs = {search: search.optimistic_cost(None) for search in self.made_for(Need.ALWAYS)}
         return min((search for search in costs if costs[search] < math.inf), key=costs.__getitem__, default=None)
 
-    def _has_precedence(self, standings: Sequence[Standing[FamilySearch]]) -> bool:
-        """On a short text a first round often misses a simple key, and another is quicker than all other families."""
+    def has_precedence(self, standings: Sequence[Standing[FamilySearch]]) -> bool:
+        """A first round often misses a short text's key, or a homophonic one. Another is quicker than all the rest."""
         for search, reading, runs in standings[:1]:
             sample = reading.sample
-            if search is self.principal and sample.cipher.spaced and search.optimistic_cost(reading) < math.inf:
-                rounds = tuning.FIRST_ROUNDS[sample.fresh >= tuning.FEW_WORDS] * (sample.fresh < tuning.SURE_LENGTH)
+            if search is self.principal and search.optimistic_cost(reading) < math.inf:
+                short = sample.cipher.spaced and sample.fresh < tuning.SURE_LENGTH
+                rounds = tuning.FIRST_ROUNDS[sample.fresh >= tuning.FEW_WORDS] * (short or sample.cipher.homophonic)
                 return runs < rounds and (reading.is_hard or not reading.reads)
         return False
 
@@ -191,10 +196,11 @@ class Agenda:
         need = self._first if leader is None else min(self._need(leader), self._most)
         read_late = leading is not None and need < Need.UNREAD and leading in self._searches.get(Need.UNREAD, ())
         # A later family may read a simple cipher nearly as well, by a key that does next to nothing.
-        simple = read_late or (leader and need is Need.UNREAD and leader.margin < 0 and leader.sample.is_uneven)
+        rivalled = leader and read_late and (leader.is_hard or leader.flaws or not self._has_period)
+        simple = rivalled or (leader and need is Need.UNREAD and leader.margin < 0 and leader.sample.is_uneven)
         if simple and self.principal and all(search is not self.principal for search, _, _ in standings):
             return {self.principal: AT_ONCE}
-        if self.principal and need > Need.ALWAYS and not read_late and self._has_precedence(standings):
+        if self.principal and need > Need.ALWAYS and not read_late and self.has_precedence(standings):
             return {self.principal: AT_ONCE}
         if leader and leading and read_late:
             rivals = self.made_for(Need.UNREAD) if leader.is_hard else [leading]

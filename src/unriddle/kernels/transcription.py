@@ -92,6 +92,23 @@ def symbol_counts(ids: cython.int[::1], symbols: cython.int) -> list[int]:
     return list(counts)
 
 
+def like_pairs(ids: cython.int[::1], symbols: cython.int, period: cython.int) -> tuple[int, int]:
+    """Of the pairs of cipher symbols that share a column of a period: how many are alike, and how many there are."""
+    if period < 1:
+        raise ValueError("the period does not fit the cipher")
+    counts: cython.int[::1] = array("i", [0]) * (symbols * period)
+    alike: cython.longlong = 0
+    pairs: cython.longlong = 0
+    read: cython.Py_ssize_t = 0
+    for at in range(ids.shape[0]):
+        if 0 <= ids[at] < symbols:
+            cell: cython.Py_ssize_t = read % period * symbols + ids[at]
+            alike, pairs = alike + counts[cell], pairs + read // period
+            counts[cell] += 1
+            read += 1
+    return alike, pairs
+
+
 def first_places(ids: cython.int[::1], run: range, symbols: cython.int, times: cython.int) -> list[int]:
     """The positions in a run at which each cipher symbol occurs for the first few `times`."""
     counts: cython.int[::1] = array("i", [0]) * symbols

@@ -18,7 +18,6 @@ from unriddle.decipher.families.substitution.plausibility import lengths_implaus
 from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.decipher.keywords import invented_keyword, keyword_cost, word_lists
 from unriddle.decipher.kind import Puzzle, Recipe
-from unriddle.decipher.periods import likely_periods
 from unriddle.decipher.sample import Sample, worded
 from unriddle.errors import InputError
 from unriddle.kernels.dense import DenseTable
@@ -118,11 +117,7 @@ class QuagmireSearch(ListingSearch):
 
     @cached_property
     def _periods(self) -> list[int]:
-        if len(self._letters) < FEWEST_LETTERS or self.sample.is_uneven:
-            return []
-        return likely_periods(
-            [each for each in self.sample.layout.cipher.ids[: 4 * OPENING] if each >= 0], MOST_COLUMNS, self.pack
-        )
+        return [each for each in self.sample.periods if each <= MOST_COLUMNS and len(self._letters) >= FEWEST_LETTERS]
 
     def promise(self) -> float:
         sample = self.sample

@@ -173,7 +173,7 @@ class KeyChangeSearch:
     def _with_side_solved(self, keys: Pair, change: int, side: int) -> list[Beam]:
         """A beam in which one side has the key that it gets when taken alone, if it is long enough for that."""
         run, keys = self._side(side, change), keys.copy()
-        # A whole search of one side is dear. It comes sooner in a long text, where that side is all that is left to find.
+        # A whole search of one side is dear. It comes sooner in a long text, where nothing else is left to find.
         thorough = self._rounds > (1 if self.length - len(run) > 2 * LONG_SIDE else 2)
         if len(run) < (BARELY_SOLVABLE if thorough else SOLVABLE):
             return []

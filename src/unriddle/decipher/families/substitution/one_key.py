@@ -1,6 +1,8 @@
 """The search for one key."""
 
 import math
+from itertools import compress, starmap
+from operator import eq
 
 from unriddle import tuning
 from unriddle.caching import cached_property
@@ -40,16 +42,20 @@ class OneKeySearch:
     def best(self) -> Hypothesis:
         return self.nbest.champion
 
+    def _is_like_the_best(self, keys: Scored) -> bool:
+        """Homophonic keys always differ in some rare symbol, so two agree if most of the text does."""
+        nbest = self.nbest
+        assert nbest.best
+        pairs = zip(nbest.best.segments[0].key, keys.segments[0].key, strict=True)
+        counts = nbest.problem.counts(range(len(nbest.cipher)))
+        return sum(compress(counts, starmap(eq, pairs))) > tuning.ROUGH_AGREEMENT * sum(counts)
+
     def agreed(self) -> bool:
         nbest = self.nbest
-        if nbest.best is None or not nbest.cipher.homophonic:
-            return nbest.best is not None and nbest.votes_for(nbest.best) > 1
-        # Homophonic keys always differ in some rare symbol, so two agree if most of the text does.
-        best, counts = nbest.best.segments[0].key, nbest.problem.counts(range(len(nbest.cipher)))
-        shared = (
-            sum(n for n, a, b in zip(counts, best, end.segments[0].key, strict=True) if a == b) for end in self._ends
-        )
-        return nbest.votes_for(nbest.best) + sum(count > tuning.ROUGH_AGREEMENT * sum(counts) for count in shared) > 1
+        if nbest.best is None:
+            return False
+        alike = sum(map(self._is_like_the_best, self._ends)) if nbest.cipher.homophonic else 0
+        return nbest.votes_for(nbest.best) + alike > 1
 
     def _convinces(self, given: Scored | None) -> bool:
         """Whether a key reads so well that it needs no second opinion."""
@@ -68,9 +74,17 @@ class OneKeySearch:
         return reading.margin > tuning.CONVINCING_MARGIN and reading.suspect()[0] <= 2 * tuning.SWITCH_COST
 
     def _leads_to_the_key(self, start: Scored) -> bool:
-        """With homophones a climb is dear, so the start must read well already."""
-        bar = tuning.HARD_PROSE if self.nbest.cipher.homophonic else tuning.READABLE_RATIO
-        return self.nbest.cost_ratio(start) < bar and self._convinces(self.nbest.climb(start))
+        return self.nbest.cost_ratio(start) < tuning.READABLE_RATIO and self._convinces(self.nbest.climb(start))
+
+    def _leads_to_homophones(self, start: Scored) -> bool:
+        """A climb is dear, so the start must read well already, or else second an earlier one."""
+        nbest = self.nbest
+        self._ends.append(start)
+        assert nbest.best
+        if self.agreed() and nbest.judged(nbest.best).margin > tuning.CONVINCING_MARGIN:
+            nbest.climb(nbest.best)
+            return True
+        return nbest.cost_ratio(start) < tuning.HARD_PROSE and self._convinces(nbest.climb(start))
 
     def _settled_without_starts(self, leader: Hypothesis | None) -> bool:
         nbest = self.nbest
@@ -88,8 +102,11 @@ class OneKeySearch:
         if budget == 1 and self._settled_without_starts(leader):
             self._settled = nbest.request.options.effort != "deep"
             return self.best
-        hasty = budget == 1 and nbest.fresh > tuning.FEW_WORDS
-        self._ends.extend(search_round(nbest, budget, self._leads_to_the_key if hasty else None))
+        if nbest.cipher.homophonic:
+            search_round(nbest, budget, self._leads_to_homophones)
+        else:
+            hasty = budget == 1 and nbest.fresh > tuning.FEW_WORDS
+            self._ends += search_round(nbest, budget, self._leads_to_the_key if hasty else None)
         if nbest.best is None:
             self._settled = True  # the pins allow no key
             return None

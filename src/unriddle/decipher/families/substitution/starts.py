@@ -141,10 +141,11 @@ def search_round(keys: KeyList, budget: int, convinces: Callable[[Scored], bool]
         return [] if keys.deadline.expired and keys.best else keys.scored(start(), bold=len(keys.cipher) > BEAM_RUN)
 
     starts, outcomes = _starts(keys, budget), list[list[Scored]]()
-    for start in starts[: FIRST_STARTS if convinces else 0]:
-        outcomes.append(results := run(start))
-        keys.add(results)
-        if convinces and results and convinces(min(results)):
+    # Most homophonic starts fail, and each is dear, so they all take turns; in pairs, to use a second core.
+    together, tried = (2, len(starts)) if keys.cipher.homophonic else (1, FIRST_STARTS)
+    for at in range(0, min(tried, len(starts)) if convinces else 0, together):
+        outcomes += parallel_map(run, starts[at : at + together])
+        if convinces and any(map(convinces, _gathered(keys, outcomes[at:]))):
             return []
     outcomes += parallel_map(run, starts[len(outcomes) :])
     if keys.cipher.homophonic:  # climbing is dear, so only the best start gets it
