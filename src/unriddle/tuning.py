@@ -72,20 +72,22 @@ CHANGE_WIDTH = 560  # swept: of the beams for two keys
 SURE_RATIO = 1.15  # swept: of the typical cost, under which one side of a change needs no second round
 FEW_WORDS, SURE_LENGTH = 60, 120  # symbols; from the second on, a search that three rounds have not settled is given up
 AMPLE_LENGTH = 600  # symbols; from here on two rounds are enough for a simple key, and the dense table seldom errs
-BEAM_MARGIN, SPACING_MARGIN = 16.0, 13.0  # a partial key, or a way to restore spaces, this far behind is dropped
+BEAM_MARGIN = 16.0  # swept: a partial key this far behind is dropped
+SPACING_MARGIN = 13.0  # swept: and so is a way to restore spaces
 BEAM_REPEAT_WEIGHT = 0.25  # swept: what a repeat counts for in a beam
 FREQUENCY_WEIGHT = 1.0  # swept: of a symbol's count in the rest of the text, as a hint of its letter
 SPACED_TEMPERATURES, UNSPACED_TEMPERATURES = (
     (0.75, 0.4),
     (0.62, 0.33),
 )  # first and last, for each occurrence of a symbol
+QUENCHES, QUENCH_TEMPERATURES = 4, (0.3, 0.15)  # swept: short, cool walks from a homophonic key before it is climbed
 OFFER_POWER = 0.6  # swept: the annealer offers a letter as often as its frequency to this power
 STEP_MARGIN = 8.0  # swept: a step is given up once its first n-grams are this far past what would be accepted
 LATE_WARMTHS = (1.0, 1.3, 1.7)  # times those, for the restarts of a late round in turn
 HOMOPHONE_WEIGHT = 0.8  # while annealing, of the cost of choosing among a letter's homophones
 ROUGH_AGREEMENT = 0.85  # two homophonic keys agree if they do on this share of the text
 SWAP_SLACK, SWAP_SLACK_A_WINDOW = 6.0, 0.4  # how bad a swap may look in the dense table and still be scored in full
-ROUGH_SLACK = 0.4  # times that, for homophones and for one side of a change of key
+HOMOPHONIC_SLACK, ROUGH_SLACK = 0.4, 0.4  # swept: times that, for homophones and for one side of a change of key
 WIDE_SLACK = 4.0  # and when more readings are wanted than came close
 CLIMB_MARGIN, MOST_CLIMBED = 60.0, 3  # hill climbing is for the starts that are this close, and among these
 RECHECK_WIDTH, RARE_COUNTS = 60, (3, 1)  # the last beams read afresh the symbols that occur at most so often

@@ -1,8 +1,11 @@
 """Scoring keys in full, and hill climbing under the word model."""
 
 import cython
+from cython.cimports.libc.string import memcpy
 from cython.cimports.unriddle.kernels.incremental import IncrementalScorer
 from cython.cimports.unriddle.kernels.problem import Problem
+from cython.cimports.unriddle.kernels.spacing import insert_spaces, respace
+from cython.cimports.unriddle.kernels.word_costs import read_words
 from cython.cimports.unriddle.lm.types import Bytes, BytesP, u8
 
 from unriddle import tuning
@@ -13,6 +16,7 @@ _SLACK_A_WINDOW = cython.declare(cython.float, tuning.SWAP_SLACK_A_WINDOW)
 _WORST = cython.declare(cython.float, 30)
 _AMPLE = cython.declare(cython.float, tuning.AMPLE_LENGTH)
 _NEARBY = cython.declare(cython.int, 14)
+_CLOSE = cython.declare(cython.float, 1)  # a step that may be this near the best is scored exactly
 _PASSES = cython.declare(cython.int, 8)
 
 
@@ -77,6 +81,44 @@ def _worse_nearby(scorer: IncrementalScorer, old: BytesP, limit: cython.float) -
     return total > limit
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _respaced_cost(scorer: IncrementalScorer, old: BytesP, length: cython.Py_ssize_t) -> cython.double:
+    """What an unspaced text costs if it keeps the spaces of `old`, of this `length`, away from the changed letters."""
+    links = cython.cast(cython.p_int, cython.address(scorer.scratch[0]))
+    worded = cython.address(scorer.scratch[8 * scorer.problem.length])
+    scorer.decipher()
+    cut_cost: cython.float = scorer.problem.cut_cost
+    length = respace(scorer.problem.scorer, old, length, cython.address(scorer.plain[0]), cut_cost, links, worded)
+    features = cython.address(scorer.problem.features[0])
+    return read_words(
+        scorer.problem.scorer,
+        worded,
+        length,
+        features,
+        False,
+        scorer.problem.opening,
+        cut_cost,
+        cython.NULL,
+        cython.NULL,
+    )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _remember(scorer: IncrementalScorer, current: cython.pointer[u8]) -> cython.Py_ssize_t:
+    """Write the plaintext, with restored spaces if it has none, and return its length."""
+    plain, length = cython.address(scorer.plain[0]), scorer.problem.length
+    if scorer.problem.spaced:
+        memcpy(current, plain, length)
+        return length
+    links = cython.cast(cython.p_int, cython.address(scorer.scratch[0]))
+    opening, cut_cost = scorer.problem.opening, scorer.problem.cut_cost
+    return insert_spaces(scorer.problem.scorer, plain, length, opening, cut_cost, links, current)
+
+
 def score(problem: Problem, candidates: list[Segments], bold: cython.bint = False) -> list[Scored]:
     """Complete partial keys and score them. Those that the pins or bans rule out are dropped."""
     scorers: dict[tuple[int, ...], object] = {}
@@ -112,8 +154,10 @@ def hill_climb(problem: Problem, start: Segments, margin: cython.float, slack: c
     results = [Scored(lowest, scorer.segments(cython.address(scorer.key[0])), text_cost)]
     steps: cython.int = scorer.movers * problem.span
     fruitless: cython.int = 0
-    current: u8[::1] = bytearray(scorer.plain)
+    room: u8[::1] = bytearray(2 * problem.length)
+    current = cython.address(room[0])
     with cython.nogil:
+        length: cython.Py_ssize_t = _remember(scorer, current)
         for turn in range(_PASSES * steps):
             fruitless += 1
             if fruitless > steps:
@@ -128,14 +172,16 @@ def hill_climb(problem: Problem, start: Segments, margin: cython.float, slack: c
             old: cython.int = scorer.key[slot]
             scorer.move(slot, plain)
             cost: cython.double = 1e30
-            if not _worse_nearby(scorer, cython.address(current[0]), slack * margin + 2):
+            if not problem.spaced:
+                text_cost = _respaced_cost(scorer, current, length)
+                cost = text_cost + scorer.key_cost()
+            if cost < lowest + _CLOSE or (problem.spaced and not _worse_nearby(scorer, current, slack * margin + 2)):
                 cost = scorer.full_cost(cython.address(text_cost))
             if cost < lowest + margin:
                 with cython.gil:
                     results.append(Scored(cost, scorer.segments(cython.address(scorer.key[0])), text_cost))
             if cost < lowest:
-                lowest, fruitless = cost, 0
-                current[:] = scorer.plain
+                lowest, fruitless, length = cost, 0, _remember(scorer, current)
             else:
                 scorer.move(slot, old)
     return results

@@ -25,5 +25,6 @@ cdef class IncrementalScorer:
     cdef float change(self, int slot, int plain, float limit) noexcept nogil
     cdef void shift(self, int slot, int plain) noexcept nogil
     cdef void move(self, int slot, int plain) noexcept nogil
+    cdef double key_cost(self) noexcept nogil
     cdef double full_cost(self, double* text_cost) noexcept nogil
     cdef tuple segments(self, BytesP key)

@@ -221,16 +221,19 @@ class IncrementalScorer:
             self.owners[self.rows[slot] + plain] = slot
             self.owners[self.rows[slot] + old] = other
 
+    def key_cost(self) -> cython.double:
+        cost: cython.double = 0
+        for segment in range(self.keys):
+            first: cython.int = segment * self.problem.symbols
+            cost += self.problem.key_cost(cython.address(self.key[first]), cython.address(self.fresh_counts[first]))
+        return cost
+
     def full_cost(self, text_cost: cython.p_double) -> cython.double:
         """The cost of the keys and of the text under all the n-gram models; the text's part goes to `text_cost`."""
         self.decipher()
         plain, scratch = cython.address(self.plain[0]), cython.address(self.scratch[0])
         text_cost[0] = self.problem.text_cost(plain, 0, self.problem.length, scratch)
-        cost: cython.double = text_cost[0]
-        for segment in range(self.keys):
-            first: cython.int = segment * self.problem.symbols
-            cost += self.problem.key_cost(cython.address(self.key[first]), cython.address(self.fresh_counts[first]))
-        return cost
+        return text_cost[0] + self.key_cost()
 
     def segments(self, key: BytesP) -> tuple:
         """Keys that are laid out like `key`, each with its start."""

@@ -8,8 +8,11 @@ from cython.cimports.unriddle.lm.scorer import Scorer
 from cython.cimports.unriddle.lm.types import BytesP, State, u8
 
 from unriddle import tuning
+from unriddle.kernels.cipher import NEVER_CUT
 
 _MARGIN = cython.declare(cython.float, tuning.SPACING_MARGIN)
+_NEVER_CUT = cython.declare(cython.float, NEVER_CUT)
+_CONTEXT = cython.declare(cython.int, 6)  # symbols, at least, on each side of a changed letter
 _LIVE = cython.declare(cython.int, 10)
 _RUNNER_UP = cython.declare(cython.float, 4)  # the second best way to end a word is kept if it is this close
 
@@ -98,6 +101,52 @@ def insert_spaces(
             spaced[first], link = scorer.space, links[link]
     memmove(spaced, spaced + first, 2 * length - first)
     return 2 * length - first
+
+
+def respace(
+    scorer: Scorer,
+    old: BytesP,
+    length: cython.Py_ssize_t,
+    letters: BytesP,
+    cut_cost: cython.float,
+    links: cython.p_int,
+    spaced: cython.pointer[u8],
+) -> cython.Py_ssize_t:
+    """`insert_spaces` for letters that differ little from those of `old`, which has its spaces and this `length`.
+
+    Only the words near a difference are searched again.
+    """
+    written: cython.Py_ssize_t = 0
+    read: cython.Py_ssize_t = 0  # letters
+    start: cython.Py_ssize_t = 0  # in `old`, of a word
+    while start < length:
+        at: cython.Py_ssize_t = start
+        count: cython.Py_ssize_t = 0
+        changed: cython.Py_ssize_t = -1
+        stop: cython.Py_ssize_t = -1
+        size: cython.Py_ssize_t = 0
+        # Find the first word's end that has no difference within the context on either side.
+        while at < length and (stop < 0 or at <= stop + _CONTEXT):
+            if old[at] != scorer.space:
+                if old[at] != letters[read + count]:
+                    changed, stop = at, -1
+                count += 1
+            elif stop < 0 and (changed < 0 or at > changed + _CONTEXT):
+                stop, size = at, count
+            at += 1
+        if stop < 0:
+            stop, size = length, count
+        if changed < 0:
+            memmove(spaced + written, old + start, stop - start)
+            written += stop - start
+        else:
+            cut: cython.float = cut_cost if stop == length else _NEVER_CUT
+            written += insert_spaces(scorer, letters + read, size, True, cut, links, spaced + written)
+        if stop < length:
+            spaced[written] = scorer.space
+            written += 1
+        start, read = stop + 1, read + size
+    return written
 
 
 def restore_spaces(scorer: Scorer, plain: bytes, opening: cython.bint, cut_cost: cython.float) -> bytes:

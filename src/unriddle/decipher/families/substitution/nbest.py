@@ -99,7 +99,7 @@ class KeyList:
     def climb(self, start: Scored) -> Scored:
         """Hill-climb from some keys, unless that has been done, and return where it leads."""
         if start.segments not in self._climbed:
-            slack = tuning.ROUGH_SLACK if self._rough or self.cipher.homophonic else 1
+            slack = tuning.ROUGH_SLACK if self._rough else tuning.HOMOPHONIC_SLACK if self.cipher.homophonic else 1
             results = self.around(start, 0 if self._rough else tuning.NBEST_MARGIN, slack)
             self.add(results)
             top = min(results)

@@ -8,7 +8,7 @@ from unriddle import tuning
 from unriddle.caching import cached_property
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.families.substitution.plausibility import implausibility, random_key_cost
-from unriddle.decipher.families.substitution.starts import LATE, effort, rule_keys, search_round
+from unriddle.decipher.families.substitution.starts import LATE, effort, quenched, rule_keys, search_round
 from unriddle.decipher.hypothesis import Hypothesis, typical_cost
 from unriddle.kernels.cipher import Scored
 
@@ -82,9 +82,9 @@ class OneKeySearch:
         self._ends.append(start)
         assert nbest.best
         if self.agreed() and nbest.judged(nbest.best).margin > tuning.CONVINCING_MARGIN:
-            nbest.climb(nbest.best)
+            nbest.climb(quenched(nbest, nbest.best))
             return True
-        return nbest.cost_ratio(start) < tuning.HARD_PROSE and self._convinces(nbest.climb(start))
+        return nbest.cost_ratio(start) < tuning.HARD_PROSE and self._convinces(nbest.climb(quenched(nbest, start)))
 
     def _settled_without_starts(self, leader: Hypothesis | None) -> bool:
         nbest = self.nbest

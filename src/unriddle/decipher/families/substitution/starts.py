@@ -21,6 +21,7 @@ MOST_BEAMS = 9
 RULE_KEYS, RULE_OPENING, RULE_SLACK = 4, 24, 14.0
 SALVAGED, MOST_SALVAGES = 8, 16  # positions that are kept of a false reading, and from how many places
 FIRST_STARTS = 3  # that are tried one by one, as most texts need no more
+QUENCH_SWEEPS = 200
 LATE = 4  # the budget from which the easy texts are all solved
 
 Start = Callable[[], list[Segments]]
@@ -83,6 +84,17 @@ def annealed(keys: KeyList, seed: int, sweeps: int, warmth: float = 1.0) -> list
         scale * each for each in (tuning.SPACED_TEMPERATURES if cipher.spaced else tuning.UNSPACED_TEMPERATURES)
     )
     return [(Segment(0, anneal(keys.problem, cipher.empty_key, seed % 2**64, sweeps, hot, cold)),)]
+
+
+def quenched(keys: KeyList, start: Scored) -> Scored:
+    """The best of a key and of where some short, cool walks take it. They mend several rare symbols at once."""
+    hot, cold = (max(keys.fresh, 1) / keys.cipher.symbols * each for each in tuning.QUENCH_TEMPERATURES)
+    walks = parallel_map(
+        lambda seed: (Segment(0, anneal(keys.problem, start.segments[0].key, seed, QUENCH_SWEEPS, hot, cold)),),
+        range(tuning.QUENCHES),
+    )
+    keys.add(results := keys.scored(walks))
+    return min([start, *results])
 
 
 def _starts(keys: KeyList, budget: int) -> list[Start]:
