@@ -96,6 +96,9 @@ NEUTRAL_COST = 3.1  # in the dense table, between what a symbol costs under the 
 CRIB_LOOKUPS = 20_000  # the annealer's budget for one place of a crib
 PROPOSALS, PROPOSAL_MARGIN = 8, 4.0  # the swaps that the gap network adds, and how much it may dislike them
 
+# Quagmires
+BIGRAM_WEIGHT = 7.0  # swept: of a repeated bigram against a repeated letter, in lining columns up
+
 # Ranking
 READINGS, NBEST_MARGIN = 24, 14.0  # the n-best list's length, and how close a key must come to be kept for it
 HOPELESS_SHORTFALL = 20.0  # a reading that is this much worse than "I don't know" is not rescored

@@ -72,9 +72,9 @@ def test_a_periodic_walk_reports_the_cost_of_its_key(toy, table, plain, name, pe
 
 @given(st.sampled_from([STRAIGHT, SAME, MIXED]), st.integers(1, 7), st.booleans())
 def test_a_quagmire_walk_reports_the_cost_of_its_alphabets(toy, table, plain, kind, period, moving):
-    size, words = toy.alphabet.space, word_lists(toy)[6][0]
+    size, (words, costs) = toy.alphabet.space, word_lists(toy)[6]
     slides = Slides(plain[:90], period, list(toy.letter_costs), table)
-    start = slides.aligned(keyed_alphabet(word := slides.keywords(words, 6, kind, 1)[0][1], size), kind)
+    start = slides.aligned(keyed_alphabet(word := slides.keywords(words, costs, 6, kind, 1)[0][1], size), kind)
     cost, (letters, cipher, shifts) = slides.anneal(start, kind, moving, 1, 200, 3.0, Deadline())
     undone = bytes(letters[(cipher.index(each) - shifts[at % period]) % size] for at, each in enumerate(plain[:90]))
     assert cost == pytest.approx(table.cost(undone), abs=1e-2)

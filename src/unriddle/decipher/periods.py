@@ -8,6 +8,7 @@ from unriddle.kernels.transcription import like_pairs
 from unriddle.lm.pack import Pack
 
 LEAST_EVIDENCE = 3.0  # nats
+LONG_PERIOD_COST = 1.5  # swept: times its log, as a multiple of the period may look better by chance
 FEWEST_ROWS = 8
 UNEVEN = 0.6  # how far from noise towards the language the index is when counts look like prose
 
@@ -37,6 +38,5 @@ def likely_periods(symbols: Sequence[int], longest: int, pack: Pack) -> list[int
         rate = min(max(alike / pairs, overall), max(language * 1.2, overall))
         if rate > (1 / pack.alphabet.space + language) / 2:
             evidence[period] = alike * math.log(rate / overall) - pairs * (rate - overall)
-    return sorted(
-        (period for period in evidence if evidence[period] > LEAST_EVIDENCE), key=lambda each: -evidence[each]
-    )
+    likely = (period for period in evidence if evidence[period] > LEAST_EVIDENCE)
+    return sorted(likely, key=lambda period: LONG_PERIOD_COST * math.log(period) - evidence[period])

@@ -14,10 +14,14 @@ from cython.cimports.unriddle.kernels.dense import DenseTable
 from cython.cimports.unriddle.lm.tables import extend
 from cython.cimports.unriddle.lm.types import MAX_SYMBOLS, Bytes, BytesP, u8, u64
 
+from unriddle import tuning
+
 MOST_COLUMNS = 32
 STRAIGHT, SAME, MIXED = range(3)  # what the plain alphabet is, beside the cipher alphabet
 
 _SAME, _MIXED = cython.declare(cython.int, SAME), cython.declare(cython.int, MIXED)
+_BIGRAM_WEIGHT = cython.declare(cython.float, tuning.BIGRAM_WEIGHT)
+_PASSES = cython.declare(cython.int, 2)  # swept: over the columns, while they are fitted to each other
 
 Keys = cython.struct(plain=u8[64], cipher=u8[64], shifts=u8[32])
 
@@ -129,9 +133,7 @@ class Slides:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def align(
-        self, keys: cython.pointer[Keys], kind: cython.int, passes: cython.int, profile: cython.p_float
-    ) -> cython.float:
+    def align(self, keys: cython.pointer[Keys], kind: cython.int, profile: cython.p_float) -> cython.float:
         """Set the shifts for a cipher alphabet, and say how well the columns then fit.
 
         They are fitted to the language's letters or, if the plain alphabet is MIXED and so unknown, to each other.
@@ -139,7 +141,7 @@ class Slides:
         gain: cython.float = 0
         for at in range(self.span):
             profile[at] = 0 if kind == _MIXED else self.gains[keys.cipher[at] if kind == _SAME else at]
-        for turn in range(self.period * (passes if kind == _MIXED else 1)):
+        for turn in range(self.period * (_PASSES if kind == _MIXED else 1)):
             column: cython.int = turn % self.period
             if turn >= self.period:
                 self.pile(keys, column, -1, profile)
@@ -152,21 +154,92 @@ class Slides:
                 gain += profile[at] * profile[at] * self.span / (2 * self.letters.shape[0])
         return gain
 
-    def keywords(self, words: bytes, length: cython.int, kind: cython.int, keep: int) -> list[tuple[float, bytes]]:
-        """The words of one length whose cipher alphabets let the columns fit best, and how well."""
+    def keywords(
+        self, words: bytes, costs: cython.float[::1], length: cython.int, kind: cython.int, keep: int
+    ) -> list[tuple[float, bytes]]:
+        """The words of one length whose cipher alphabets let the columns fit best, and how well, less their `costs`."""
         keys, profile = cython.declare(Keys), cython.declare(cython.float[64])
         letters: BytesP = words
-        gains: cython.float[::1] = array("f", [0]) * (len(words) // max(length, 1) + 1)
+        gains: cython.float[::1] = array("f", [0]) * (min(len(words) // max(length, 1), costs.shape[0]) + 1)
         with cython.nogil:
             for number in range(gains.shape[0] - 1):
                 _keyed(letters + number * length, length, self.span, keys.cipher)
-                gains[number] = self.align(cython.address(keys), kind, 2, profile)
+                gains[number] = self.align(cython.address(keys), kind, profile) - costs[number]
         bar: cython.float = -1e30
         best: list[tuple[float, bytes]] = []
         for number in range(gains.shape[0] - 1):
             if gains[number] > bar:
                 bar = _keep(best, keep, gains[number], words[number * length : (number + 1) * length])
         return best
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def tally(self, column: cython.int, sign: cython.float, bigrams: cython.p_float) -> cython.void:
+        """Count the bigrams of `plain` that end in a column, or with a `sign` of -1 take them away."""
+        at: cython.Py_ssize_t = column % self.period or self.period
+        while at < self.plain.shape[0]:
+            bigrams[self.plain[at - 1] * self.span + self.plain[at]] += sign
+            at += self.period
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def slide_by_bigrams(
+        self, keys: cython.pointer[Keys], column: cython.int, profile: cython.p_float, bigrams: cython.p_float
+    ) -> cython.void:
+        """Give a column the shift at which its letters, and its bigrams with its neighbours, most repeat the rest's."""
+        met = cython.declare(cython.float[64])
+        memset(met, 0, cython.sizeof(met))
+        at: cython.Py_ssize_t = column
+        while at < self.plain.shape[0]:
+            before: cython.p_float = bigrams + self.plain[max(at - 1, 0)] * self.span
+            after: cython.p_float = bigrams + self.plain[min(at + 1, self.plain.shape[0] - 1)]
+            letter: cython.int = self.plain[at]
+            for turn in range(self.span):
+                met[turn] += profile[letter] + _BIGRAM_WEIGHT * (before[letter] + after[letter * self.span])
+                letter = letter - 1 if letter else self.span - 1
+            at += self.period
+        best: cython.int = 0
+        for turn in range(self.span):
+            best = turn if met[turn] > met[best] else best
+        keys.shifts[column] = (keys.shifts[column] + best) % self.span
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def align_bigrams(self, keys: cython.pointer[Keys], profile: cython.p_float) -> cython.float:
+        """`align` for a MIXED plain alphabet, by bigrams too. It is slower, but fewer wrong alphabets pass it."""
+        bigrams = cython.declare(cython.float[4096])
+        memset(bigrams, 0, self.span * self.span * cython.sizeof(cython.float))
+        self.align(keys, _MIXED, profile)
+        for at in range(self.span):
+            keys.plain[at] = at
+        self.decipher(keys)
+        for at in range(self.period):
+            self.tally(at, 1, bigrams)
+        for turn in range(2 * self.period if self.period > 1 else 0):
+            column: cython.int = turn % self.period
+            for sign in range(-1, 2, 2):
+                self.pile(keys, column, sign, profile)
+                self.tally(column, sign, bigrams)
+                self.tally(column + 1, sign, bigrams)
+                if sign < 0:
+                    self.slide_by_bigrams(keys, column, profile, bigrams)
+                    self.decipher(keys)
+        repeats: cython.float = 0
+        for at in range(self.span * self.span):
+            repeats += _BIGRAM_WEIGHT * bigrams[at] * bigrams[at] + (profile[at] * profile[at] if at < self.span else 0)
+        return repeats * self.span / (2 * self.letters.shape[0])
+
+    def bigram_fit(self, cipher: bytes) -> float:
+        """How well the columns fit each other under a cipher alphabet."""
+        self._check(cipher)
+        keys, profile = cython.declare(Keys), cython.declare(cython.float[64])
+        memcpy(keys.cipher, cython.cast(BytesP, cipher), self.span)
+        with cython.nogil:
+            fit: cython.float = self.align_bigrams(cython.address(keys), profile)
+        return fit
 
     def _check(self, *alphabets: bytes) -> None:
         for alphabet in alphabets:
@@ -178,7 +251,10 @@ class Slides:
         self._check(cipher)
         keys, profile = cython.declare(Keys), cython.declare(cython.float[64])
         memcpy(keys.cipher, cython.cast(BytesP, cipher), self.span)
-        self.align(cython.address(keys), kind, 4, profile)
+        if kind == _MIXED:
+            self.align_bigrams(cython.address(keys), profile)
+        else:
+            self.align(cython.address(keys), kind, profile)
         plain = bytearray(cipher if kind == _SAME else range(self.span))
         if kind == _MIXED:
             places = sorted([(profile[at], at) for at in range(self.span)])
@@ -189,7 +265,7 @@ class Slides:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def cost(self, keys: cython.pointer[Keys], limit: cython.float) -> cython.float:
+    def decipher(self, keys: cython.pointer[Keys]) -> cython.void:
         places, twice = cython.declare(u8[64]), cython.declare(u8[128])
         for at in range(self.span):
             places[keys.cipher[at]] = at
@@ -200,6 +276,12 @@ class Slides:
             while at < self.letters.shape[0]:
                 self.plain[at] = row[places[self.letters[at]]]
                 at += self.period
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def cost(self, keys: cython.pointer[Keys], limit: cython.float) -> cython.float:
+        self.decipher(keys)
         return self.table.total(cython.address(self.plain[0]), self.plain.shape[0], limit)
 
     @cython.cfunc

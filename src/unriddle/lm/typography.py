@@ -115,7 +115,8 @@ class Typography:
             full, brief = junction.case_contexts()
             costs = self.cases.get(full) or self.cases[brief]
             cost += min(costs["title"], costs["capitals"]) if len(after) == 1 and case == "title" else costs[case]
-            if not opening & orthography.MAY_OPEN and case_of(before) != "capitals":
+            # Where a sentence may open, a capital says nothing of the word, but a small letter still does.
+            if (case == "small" or not opening & orthography.MAY_OPEN) and case_of(before) != "capitals":
                 opening |= orthography.CASED | orthography.CAPITAL * after[0].isupper()
         cost += self.apostrophe_cost * after.count("'") - self._traits_cost(before, orthography.PUNCTUATED)
         cost += self._traits_cost(before, ending | orthography.PUNCTUATED)

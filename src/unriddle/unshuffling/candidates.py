@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import cache
 from itertools import accumulate, combinations, islice, pairwise, product
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class WordCandidates:
         self._id = CharMap(
             lambda char: "" if char in APOSTROPHES else pack.alphabet.ids(self.letter[ord(char)]).decode()
         )
+        self._spelt = cache(pack.alphabet.spell)
         self.known: dict[str, Spellings | None] = {}
         self.every_anagram = False  # whether even the rarest listed words are wanted
         self.adopt(FREE)
@@ -137,6 +139,8 @@ class WordCandidates:
 
     def placings(self, ids: bytes, word: str) -> dict[str, float]:
         """A spelling in the word's own characters, with each way to place its accents and that one's chance."""
+        if word.isascii() and word.islower() and word.isalpha():
+            return {self._spelt(ids): 1.0}
         first, accents = self.restore_case(ids, word), self.pack.accents
         if first.isascii() or not (others := self._other_accents(first)):
             return {first: 1.0}
@@ -158,9 +162,7 @@ class WordCandidates:
 
     def restore_case(self, ids: bytes, word: str) -> str:
         """A spelling in the word's own characters, with its capitals, accents and apostrophes."""
-        plain = self.pack.alphabet.spell(ids)
-        if word.isascii() and word.islower() and word.isalpha():
-            return plain
+        plain = self._spelt(ids)
         for simple in (plain, plain.capitalize()):
             if sorted(simple) == sorted(word) and not (self.head and simple[0] != word[0]):
                 return simple

@@ -5,7 +5,7 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, cycle, product
+from itertools import chain, cycle
 from typing import NamedTuple
 
 from unriddle import tuning
@@ -37,6 +37,8 @@ OPENING, FEWEST_LETTERS = 480, 80
 KEYWORD_LENGTHS = range(3, 15)
 SHORT_PERIOD = 10
 RAREST = 17.5  # the cost of a keyword in the second pass; English has as many words up to here as common ones
+SHORTLIST = 2000  # swept: keywords whose columns are lined up by bigrams too
+AGAIN, RESTARTS = 4, 3  # swept: the best few keywords of type IV, and the further walks that each gets
 TRIED, STEPS = 8, 6000  # cipher alphabets of each type, and the steps of annealing for each
 MOVING_STEPS = 40_000  # the best of each type are annealed with the cipher alphabet moving too
 HEAT, MOVING_HEAT = 0.035, 0.022  # the first temperature, for each letter of the text
@@ -124,13 +126,16 @@ class QuagmireSearch(ListingSearch):
         ordinary = typical_cost(sample.cipher, self.pack, sample.fresh) + TYPICAL_KEY_COST + SLOWNESS_COST
         return sample.cost + ordinary + lengths_implausibility(sample.cipher, self.pack) if self._periods else math.inf
 
-    @property
-    def _passes(self) -> int:
-        """They all go into one run, as nothing else explains a period. A long period makes each of them slow."""
-        return 3 if self.request.options.effort == "deep" else 1 + (self._periods[0] <= SHORT_PERIOD)
+    @cached_property
+    def _passes(self) -> list[tuple[int, bool]]:
+        """Each a period, and whether its keywords are common. A long period is slow, so it gets only the first."""
+        later = [(period, True) for period in self._periods[1:2]] + [(self._periods[0], False)]
+        deep = self.request.options.effort == "deep"
+        return [(self._periods[0], True), *(each for each in later if deep or each[0] <= SHORT_PERIOD)]
 
     def work(self, budget: int) -> float:
-        return (4e7 + 5e6 * self._periods[0]) * (1 + self._passes) / 2 if self._periods else 0
+        """The passes all go into one run, as nothing else explains a period. Most texts need only the first."""
+        return 7e7 + 4e6 * self._periods[0] if self._periods else 0
 
     def _slides(self, period: int) -> Slides:
         return Slides(self._letters, period, list(self.pack.letter_costs), DenseTable(self.pack.grid(False)))
@@ -147,22 +152,39 @@ class QuagmireSearch(ListingSearch):
         keys = self._slides(period).aligned(keyed_alphabet(word, self.sample.cipher.span), KINDS[name])
         return self._annealed(Find(0, name, Alphabets(*keys), (b"", word)), steps if KINDS[name] == MIXED else -400)
 
-    def _scanned(self, name: str, period: int, common: bool) -> list[Find]:
-        """From the keywords whose cipher alphabets line the columns up best."""
-        if name == NAMES[0]:
-            restarts = range(2 * STEPS, 2 * STEPS + (4 if common else 12))
-            return parallel_map(lambda steps: self._from_word(name, period, b"", steps), restarts)
+    def _tried(self, name: str, period: int, words: Sequence[bytes], steps: int) -> list[Find]:
+        """A walk from each keyword, a few at a time, until one gives language."""
+        finds: list[Find] = []
+        for first in range(0, len(words), AGAIN):
+            if not any(map(self._is_language, finds)):
+                numbers = range(first, min(first + AGAIN, len(words)))
+                finds += parallel_map(lambda at: self._from_word(name, period, words[at], steps + at), numbers)
+        return finds
+
+    def _ranked(self, kind: int, period: int, common: bool) -> list[bytes]:
+        """The keywords whose cipher alphabets line the columns up best, the best first."""
         lists = word_lists(self.pack, common, math.inf if self.request.options.effort == "deep" else RAREST)
-        found = parallel_map(
-            lambda length: (
-                []
-                if self.deadline.expired
-                else self._slides(period).keywords(lists[length][0], length, KINDS[name], 4 * TRIED)
-            ),
-            KEYWORD_LENGTHS,
-        )
-        words = {keyed_alphabet(word, self.sample.cipher.span): word for _, word in sorted(chain(*found), reverse=True)}
-        return parallel_map(lambda word: self._from_word(name, period, word, STEPS), [*words.values()][:TRIED])
+        kept, size = SHORTLIST if kind == MIXED else 4 * TRIED, self.sample.cipher.span
+
+        def fitting(length: int) -> list[tuple[float, bytes]]:
+            return [] if self.deadline.expired else self._slides(period).keywords(*lists[length], length, kind, kept)
+
+        words: dict[bytes, bytes] = {}
+        for _, word in heapq.nlargest(kept, chain(*parallel_map(fitting, KEYWORD_LENGTHS))):
+            words.setdefault(keyed_alphabet(word, size), word)
+        if kind != MIXED:
+            return [*words.values()]
+        slides = self._slides(period)
+        costs = {word: self.pack.word_cost(word) - slides.bigram_fit(alphabet) for alphabet, word in words.items()}
+        return sorted(costs, key=costs.__getitem__)
+
+    def _scanned(self, name: str, period: int, common: bool) -> list[Find]:
+        if name == NAMES[0]:
+            return self._tried(name, period, [b""] * RESTARTS * (2 if common else 3), 2 * STEPS)
+        ranked = self._ranked(KINDS[name], period, common)
+        # With the plain alphabet to find, a walk from the right keyword fails one time in three.
+        again = ranked[:AGAIN] * RESTARTS if KINDS[name] == MIXED else []
+        return self._tried(name, period, again + ranked[:TRIED], STEPS)
 
     def _with_keywords(self, find: Find, side: int, common: bool) -> Iterator[Find]:
         """With an alphabet that a word has made in place of one that annealing has left near it."""
@@ -210,17 +232,16 @@ class QuagmireSearch(ListingSearch):
 
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
         found: list[Hypothesis] = []
-        for number in range(self._passes):
+        for number, (period, common) in enumerate(self._passes if self._periods else ()):
             if not (any(each.reads for each in found) or self.deadline.expired):
-                found += self._pass(1 << number)
+                found += self._pass(period, common, 1 + number)
         return found
 
-    def _pass(self, budget: int) -> list[Hypothesis]:
+    def _pass(self, period: int, common: bool, moved: int) -> list[Hypothesis]:
+        """Of each type, the best few are `moved`: annealed with their cipher alphabets free."""
         finds: list[Find] = []
         names = [name for name in NAMES if self.request.allows(name, "quagmire")]
-        # The likeliest period with the common words; then with rarer ones; then the next period with the common ones.
-        rounds = [(period, budget != 2) for period in self._periods[budget > 2 :][:1]]
-        for (period, common), name in product(rounds, names):
+        for name in names:
             if not any(map(self._is_language, finds)) and (common or name != NAMES[3]):
                 finds += self._scanned(name, period, common)
         finds += self._unmoved
@@ -231,7 +252,7 @@ class QuagmireSearch(ListingSearch):
             each
             for name in movable
             if name != NAMES[0]
-            for each in heapq.nsmallest(budget, (find for find in finds if find.name == name))
+            for each in heapq.nsmallest(moved, (find for find in finds if find.name == name))
         ]
         finds += parallel_map(
             lambda find: self._annealed(find, MOVING_STEPS // (8 if read else 1), moving=True), starts
