@@ -3,7 +3,7 @@
 # The names are imported on first use, and `typing` never, so that the commands can take over Ctrl-C at once.
 TYPE_CHECKING = False
 
-__version__ = "0.4.0"
+__version__ = "0.4.1"
 __all__ = [
     "Alternative",
     "Decoded",

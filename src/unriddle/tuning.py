@@ -1,6 +1,7 @@
 """The numbers that steer scoring and search. Costs, margins and slacks are in nats.
 
-Those marked "swept" were chosen by trying values on held-out text, and the rest by judgement. To try another:
+Those marked "swept" were chosen by trying values on held-out text. Without one that is marked "needed", that text is read
+worse or more slowly. The rest were set by judgement: they are priors, or concern texts that are rare. To try another:
 
     scripts/benchmark accuracy TEXT... --cases 1000 --set WORD_WEIGHT=0.8
 
@@ -11,13 +12,12 @@ Whether a reading is language, and how sure it is, is fitted for each pack: see 
 WORD_WEIGHT = 0.88  # swept: the word model's share of a word's cost; the character model has the rest
 CLASS_SHARE = 0.25  # swept: of the word model that is the trigram of word classes
 CLASS_BACKOFF = 0.6  # how far classes steer a pair of words that has not been seen
-TOPICAL_COST = 8.5  # commoner words do not come in bursts
+TOPICAL_COST = 8.5  # needed: commoner words do not come in bursts
 CACHE_SHARE = 0.12  # swept: of words that are best explained as having been used before
 EXPECTED_COST = 3.5  # for using any of the words that the user expects
 JUNK_COST = 4.0  # swept: for a word of random letters, as in a code or a flag
 SUFFIX_COST = 1.5  # swept: a known word with the language's commonest suffix, among unknown words
 STRAY_APOSTROPHE_COST = 5.0  # for one where the word never has it
-MOST_TRAIT_COST = 5.0  # titles and careless typing break every rule
 TRAIT_WEIGHTS = {
     "capital": 0.9,
     "pause_before": 0.5,
@@ -53,8 +53,7 @@ NOISE_RATIO = 2.69  # of English letters out of context. The ratios above are sc
 # The scheduler
 WORK, DEEP_WORK = 2.4e8, 2e9  # table look-ups for one text
 INNER_WORK = 2.5e7  # for what one family has left for another
-HOPE_MARGIN = 5.0  # a search is run if it could come this close to the best
-OPTIMISM_KEPT = 0.5  # of the way from what a search has reached to what it promised, after each run
+OPTIMISM_KEPT = 0.5  # needed: of the way from what a search has reached to what it promised, after each run
 EASY_MARGIN = 20.0  # a search does not hope to come further than this below its promise
 FIRST_ROUNDS = (3, 2)  # swept: that a simple key has before other families, on a few words and on a sentence
 RUN_CHARGE = 30.0  # a search waits for the others by this much for each run that it has had
@@ -62,7 +61,8 @@ PATIENCE = 90.0  # and is given up once that puts it this far behind "I don't kn
 READ_SHARE = 0.25  # of its typical cost by which a reading must beat "I don't know" for other families to rest
 READ_RATIO = 0.95  # and the most that it may cost against not knowing any of the text, in whatever layout
 CONVINCING_MARGIN = 55.0  # over "I don't know", for a key that starts agree on to need no second round
-COUNTS_WEIGHT, LENGTHS_WEIGHT = 2.0, 4.0  # of what symbols' counts and words' lengths say against a layout
+COUNTS_WEIGHT = 2.0  # of what the symbols' counts say against a layout
+LENGTHS_WEIGHT = 4.0  # needed: and of what the words' lengths say
 FAR_FETCHED = 25.0  # hints are not tried in a layout that looks this much worse than another
 
 # Substitution. An effort is for a budget of 1: beams, their width, restarts of the annealer, and its look-ups
@@ -84,13 +84,12 @@ QUENCHES, QUENCH_TEMPERATURES = 4, (0.3, 0.15)  # swept: short, cool walks from 
 OFFER_POWER = 0.6  # swept: the annealer offers a letter as often as its frequency to this power
 STEP_MARGIN = 8.0  # swept: a step is given up once its first n-grams are this far past what would be accepted
 LATE_WARMTHS = (1.0, 1.3, 1.7)  # times those, for the restarts of a late round in turn
-HOMOPHONE_WEIGHT = 0.8  # while annealing, of the cost of choosing among a letter's homophones
 ROUGH_AGREEMENT = 0.85  # two homophonic keys agree if they do on this share of the text
-SWAP_SLACK, SWAP_SLACK_A_WINDOW = 6.0, 0.4  # how bad a swap may look in the dense table and still be scored in full
+SWAP_SLACK, SWAP_SLACK_A_WINDOW = 6.0, 0.4  # needed: how bad a swap may look in the dense table and still be scored
 HOMOPHONIC_SLACK, ROUGH_SLACK = 0.4, 0.4  # swept: times that, for homophones and for one side of a change of key
 WIDE_SLACK = 4.0  # and when more readings are wanted than came close
-CLIMB_MARGIN, MOST_CLIMBED = 60.0, 3  # hill climbing is for the starts that are this close, and among these
-RECHECK_WIDTH, RARE_COUNTS = 60, (3, 1)  # the last beams read afresh the symbols that occur at most so often
+MOST_CLIMBED = 3  # needed: hill climbing is for so many of the best starts
+RECHECK_WIDTH, RARE_COUNTS = 60, (3, 1)  # needed: the last beams read afresh the symbols that are this rare
 DENSE_LANGUAGE = 2.75  # in the dense table of letters, what a symbol of even hard prose costs less than
 NEUTRAL_COST = 3.1  # in the dense table, between what a symbol costs under the right key and under a wrong one
 CRIB_LOOKUPS = 20_000  # the annealer's budget for one place of a crib
@@ -101,12 +100,12 @@ BIGRAM_WEIGHT = 7.0  # swept: of a repeated bigram against a repeated letter, in
 
 # Ranking
 READINGS, NBEST_MARGIN = 24, 14.0  # the n-best list's length, and how close a key must come to be kept for it
-HOPELESS_SHORTFALL = 20.0  # a reading that is this much worse than "I don't know" is not rescored
+HOPELESS_SHORTFALL = 20.0  # needed: a reading that is this much worse than "I don't know" is not rescored
 WORTH_LOADING = 0.02  # swept: the share of the other readings from which a model that needs PyTorch is asked
 DOUBTFUL_CHANCE = 0.05  # of being wrong, from which a letter is doubtful
 
 # Shuffled words
-WORDS_SCALE = 0.85  # n-gram odds are overconfident
+WORDS_SCALE = 0.85  # needed: n-gram odds are overconfident
 WORDS_MARGIN = 7.0  # swept: a path this far behind the best is dropped
 RARE_WORD_COST = 12.0  # a word dearer than this may as well be one that the lexicon lacks
 SPELLING_FLOOR = 8.0  # swept: such a word costs at least this and a nat for each letter

@@ -62,3 +62,8 @@ def test_another_marker_leaves_underscores_alone():
 def test_a_letter_after_an_apostrophe_is_small(plain):
     at = max(plain.find("'"), plain.find("\u2019")) + 1
     assert unriddle.fill(f"{plain[:at]}_{plain[at + 1 :]}").plaintext == plain
+
+
+def test_a_name_keeps_its_capital_where_a_sentence_may_go_on():
+    text = 'He asked, "Why did you choose to keep it?" _ulia thought it was a fair question.'
+    assert unriddle.fill(text).plaintext == text.replace("_", "J")

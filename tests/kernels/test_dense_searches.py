@@ -2,12 +2,14 @@
 
 import random
 from array import array
+from collections import Counter
 from itertools import pairwise
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from unriddle import tuning
 from unriddle.decipher.alphabets import keyed_alphabet
 from unriddle.decipher.families.periodic.tableaux import TABLEAUX, table_of
 from unriddle.decipher.keywords import word_lists
@@ -68,6 +70,15 @@ def test_a_periodic_walk_reports_the_cost_of_its_key(toy, table, plain, name, pe
     for more, other in columns.neighbours(table, key, 5.0):
         assert table.cost(columns.deciphered(other)) == pytest.approx(cost + more, abs=1e-2)
     assert all(len(word) == period for _, word in columns.keywords(table, *word_lists(toy)[period], 0.5, 3))
+
+
+@given(st.integers(1, 7), st.randoms(use_true_random=False))
+def test_a_quagmire_fits_by_the_repeats_of_its_aligned_text(toy, table, plain, period, rng):
+    size, slides = toy.alphabet.space, Slides(plain[:90], period, list(toy.letter_costs), table)
+    _, cipher, shifts = slides.aligned(bytes(rng.sample(range(size), size)), MIXED)
+    text = [(cipher.index(each) - shifts[at % period]) % size for at, each in enumerate(plain[:90])]
+    letters, bigrams = (sum(count**2 for count in Counter(items).values()) for items in (text, pairwise(text)))
+    assert slides.bigram_fit(cipher) == pytest.approx((letters + tuning.BIGRAM_WEIGHT * bigrams) * size / 180)
 
 
 @given(st.sampled_from([STRAIGHT, SAME, MIXED]), st.integers(1, 7), st.booleans())

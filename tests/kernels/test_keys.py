@@ -52,7 +52,7 @@ def test_each_step_changes_the_cost_as_a_full_rescoring_does(problem_of, window_
     def cost(segments):
         plain = plain_of(problem.cipher, segments)
         letters = Counter(letter for letter, symbol in zip(plain, problem.cipher.ids, strict=True) if symbol >= 0)
-        choices = tuning.HOMOPHONE_WEIGHT * sum(n * math.log(n) for n in letters.values())
+        choices = sum(n * math.log(n) for n in letters.values())
         return sum(window_costs(plain, problem.cipher.spaced)) + choices * homophonic
 
     current = random_keys(problem, rng, count)
@@ -81,6 +81,17 @@ def test_the_beam_the_annealer_and_the_climb_each_find_the_key(problem_of, toy):
     assert truth[0].key in [anneal(problem, empty, seed, 2000, 4, 1.5) for seed in range(8)]
     spoilt = truth[0].key.translate(bytes.maketrans(toy.alphabet.ids("gvfw"), toy.alphabet.ids("vgwf")))
     assert min(hill_climb(problem, (Segment(0, spoilt),), 0)).segments == truth
+
+
+@pytest.mark.parametrize("homophonic", [False, True])
+def test_a_climb_without_spaces_costs_its_keys_as_a_full_rescoring_does(problem_of, toy, homophonic):
+    problem = problem_of(letters := PLAIN.replace(" ", "").replace(".", ""), "unspaced", homophonic)
+    truth = true_key(problem, letters, toy)
+    spoilt = truth.translate(bytes.maketrans(toy.alphabet.ids("gvfw"), toy.alphabet.ids("vgwf")))
+    met = hill_climb(problem, (Segment(0, spoilt),), 40, 3)
+    assert [min(met)] == score(problem, [(Segment(0, truth),)])
+    gaps = sorted(abs(each.cost - score(problem, [each.segments])[0].cost) for each in met)
+    assert (len(gaps) > 20, gaps[len(gaps) // 2]) == (True, pytest.approx(0, abs=0.01))
 
 
 @given(st.integers(1, len(PLAIN) - 1), st.integers(0, 99), st.booleans())

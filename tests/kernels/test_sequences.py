@@ -2,7 +2,7 @@
 
 import math
 from array import array
-from itertools import groupby, product
+from itertools import combinations, groupby, product
 
 import pytest
 from hypothesis import given
@@ -12,6 +12,7 @@ from unriddle.kernels.compression import adaptive_costs, find_repeats
 from unriddle.kernels.deadline import Deadline
 from unriddle.kernels.lattice import best_path
 from unriddle.kernels.spacing import restore_spaces
+from unriddle.kernels.transcription import like_pairs
 from unriddle.kernels.word_costs import costly_stretches, worst_stretch
 
 # Common words, which the cache model passes over: neither the lattice nor the spacing search uses it.
@@ -64,3 +65,10 @@ def test_the_adaptive_model_sums_to_one_and_repeats_are_real(ids):
     repeats = find_repeats(array("i", ids), 4)
     assert all(len(run) >= 4 and bytes(ids[run.start : run.stop]) in bytes(ids[: run.stop - 1]) for run in repeats)
     assert bool(repeats) == any(bytes(ids[at : at + 4]) in bytes(ids[: at + 3]) for at in range(len(ids) - 3))
+
+
+@given(st.lists(st.integers(-2, 3), max_size=30), st.integers(1, 5))
+def test_like_pairs_are_counted_column_by_column(ids, period):
+    symbols = [each for each in ids if each >= 0]
+    pairs = [a == b for start in range(period) for a, b in combinations(symbols[start::period], 2)]
+    assert like_pairs(array("i", ids), 4, period) == (sum(pairs), len(pairs))

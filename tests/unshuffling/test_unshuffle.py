@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import unriddle
+from unriddle.ranking.choices import MOST_OPTIONS, Choice, closest
 
 
 def test_the_opening_of_moby_dick():
@@ -131,3 +132,8 @@ def test_one_words_real_anagrams_come_first(word):
 
 def test_a_word_with_no_other_anagram_is_unshuffled_too():
     assert unriddle.unshuffle("zlepuz", top=3).plaintext == "puzzle"
+
+
+def test_a_slow_rescorer_gets_a_bounded_number_of_options():
+    choices = [Choice([at], [(letter, 0.1) for letter in "abcdefghij"]) for at in range(MOST_OPTIONS)]
+    assert sum(len(choice.options) for choice in closest(choices)) == MOST_OPTIONS

@@ -3,16 +3,13 @@
 import gc
 import os
 import signal
-import sys
 
 INTERRUPTED = 130
 YOUNG_OBJECTS = 50_000  # more than all the imports make, so that a short run never collects
-SWITCH_SECONDS = 0.0002  # a thread that is between two kernels waits this long for its turn, not 5 ms
 
 
 def _begin() -> None:
     gc.set_threshold(YOUNG_OBJECTS)
-    sys.setswitchinterval(SWITCH_SECONDS)
     signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
 
 

@@ -1,6 +1,5 @@
 """Sharing one text's search among the languages. A text that reads well in the first never meets the others."""
 
-import math
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress

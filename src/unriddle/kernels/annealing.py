@@ -25,12 +25,12 @@ for _at in range(1024):
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _sweep(scorer: IncrementalScorer, proposals: BytesP, random: u64, temperature: cython.float) -> cython.float:
-    """Offer every slot one random letter of the `proposals`, and return the change in cost."""
+def _sweep(scorer: IncrementalScorer, offers: BytesP, random: u64, temperature: cython.float) -> cython.float:
+    """Offer every slot one random letter of the `offers`, and return the change in cost."""
     total: cython.float = 0
     for i in range(scorer.movers):
         random = extend(random, i)
-        plain: cython.int = proposals[random >> 54]
+        plain: cython.int = offers[random >> 54]
         limit: cython.float = temperature * _EXPONENTIAL[random >> 32 & 1023]
         change: cython.float = scorer.change(scorer.movable[i], plain, limit)
         if change <= limit:
@@ -40,7 +40,7 @@ def _sweep(scorer: IncrementalScorer, proposals: BytesP, random: u64, temperatur
 
 
 @lru_cache(maxsize=32)
-def _proposals(scorer: Scorer, span: int) -> bytes:
+def _offers(scorer: Scorer, span: int) -> bytes:
     """1024 letters to draw from, in which common ones come more often."""
     shares = list(accumulate([math.exp(-tuning.OFFER_POWER * cost) for cost in scorer.unigram_costs()[:span]]))
     return bytes([bisect(shares, shares[span - 1] * (at + 0.5) / 1024) for at in range(1024)])
@@ -50,18 +50,14 @@ def anneal(problem: Problem, key: bytes, seed: u64, sweeps: cython.int, hot: cyt
     """The best key met on a walk from a partial key, while the temperature falls from `hot` to `cold` nats."""
     best: u8[::1] = problem.joined((Segment(0, key),))
     scorer: IncrementalScorer = IncrementalScorer(problem, (0,))
-    proposals: Bytes = _proposals(problem.scorer, problem.span)
+    offers: Bytes = _offers(problem.scorer, problem.span)
     cost: cython.double = 0
     lowest: cython.double = 1e30
     with cython.nogil:
         scorer.load(cython.address(best[0]))
         for sweep in range(sweeps):
-            cost += _sweep(
-                scorer,
-                cython.address(proposals[0]),
-                extend(extend(0, seed), sweep),
-                hot * powf(cold / hot, sweep / (sweeps + 0.0)),
-            )
+            temperature: cython.float = hot * powf(cold / hot, sweep / (sweeps + 0.0))
+            cost += _sweep(scorer, cython.address(offers[0]), extend(extend(0, seed), sweep), temperature)
             if cost < lowest:
                 lowest = cost
                 best[:] = scorer.key

@@ -9,7 +9,7 @@ import cython
 from cython.cimports.libc.math import expf, logf
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.unriddle.kernels.arena import Arena
-from cython.cimports.unriddle.kernels.memory import lowest_bit
+from cython.cimports.unriddle.kernels.intrinsics import lowest_bit
 from cython.cimports.unriddle.kernels.problem import Problem
 from cython.cimports.unriddle.lm.scorer import Scorer
 from cython.cimports.unriddle.lm.tables import extend

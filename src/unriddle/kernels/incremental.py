@@ -49,8 +49,7 @@ class IncrementalScorer:
             array("Q", problem.cipher.banned) * self.keys if problem.cipher.banned else array("Q", [0]) * slots
         )
         if problem.homophonic:
-            weight = tuning.HOMOPHONE_WEIGHT
-            self.choice_costs = array("f", [weight * n * math.log(max(n, 1)) for n in range(problem.length + 1)])
+            self.choice_costs = array("f", [n * math.log(max(n, 1)) for n in range(problem.length + 1)])
         with cython.nogil:
             self.feasible = self.pin(cython.address(self.locked[0]))
             self.number_slots()

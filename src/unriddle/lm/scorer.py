@@ -13,7 +13,7 @@ from typing import Any
 import cython
 from cython.cimports.libc.math import expf, log1pf, logf
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.unriddle.kernels.memory import prefetch
+from cython.cimports.unriddle.kernels.intrinsics import prefetch
 from cython.cimports.unriddle.lm.tables import Automaton, Grams, Lexicon, extend
 from cython.cimports.unriddle.lm.types import (
     BATCH,
@@ -138,9 +138,7 @@ class Scorer:
                 scale: cython.float = (1 - 2 * present) * ODDS_STEP
                 usual: cython.float = log1pf(expf(scale * (self.period.traits[trait] - 128)))
                 for odds in range(256):
-                    self.trait_costs[trait][present][odds] = min(
-                        weight * (log1pf(expf(scale * (odds - 128))) - usual), tuning.MOST_TRAIT_COST
-                    )
+                    self.trait_costs[trait][present][odds] = weight * (log1pf(expf(scale * (odds - 128))) - usual)
         self.begin(cython.address(self.opening), False)
         self.period_cost(cython.address(self.opening.history))
         self.opening.node = self.chars.follow(self.chars.follow(0, self.space + 1), self.space)

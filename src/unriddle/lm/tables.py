@@ -6,7 +6,7 @@ A look-up stays inside its table whatever bytes the table holds; only sizes are 
 from array import array
 
 import cython
-from cython.cimports.unriddle.kernels.memory import prefetch
+from cython.cimports.unriddle.kernels.intrinsics import prefetch
 from cython.cimports.unriddle.lm.types import (
     BATCH,
     NEVER,

@@ -7,6 +7,9 @@ from unriddle.decipher.families.substitution.key_change import KeyChangeSearch
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.hypothesis import Hypothesis
 
+HOPE_MARGIN = 5.0  # a layout is tried if it could come this close to the leader
+CLIMB_MARGIN = 60.0  # and the borrowed keys are climbed if they do come this close
+
 
 class BorrowingSearch:
     def __init__(self, nbest: NBest) -> None:
@@ -28,7 +31,7 @@ class BorrowingSearch:
         change = sample.cost - leader.sample.cost
         if type(sample.layout) is type(leader.sample.layout):
             change -= leader.suspect()[0]
-        return leader.literal_cost + change if change < tuning.HOPE_MARGIN and self.nbest.lent(leader) else math.inf
+        return leader.literal_cost + change if change < HOPE_MARGIN and self.nbest.lent(leader) else math.inf
 
     def reached_cost(self) -> float:
         return self.nbest.sample.cost + (self.nbest.best.cost if self.nbest.best else math.inf)
@@ -49,7 +52,7 @@ class BorrowingSearch:
         self._tried.add(leader)
         if borrowed := nbest.borrowed(leader):
             nbest.add([borrowed])
-            if nbest.sample.cost + borrowed.cost < leader.literal_cost + tuning.CLIMB_MARGIN:
+            if nbest.sample.cost + borrowed.cost < leader.literal_cost + CLIMB_MARGIN:
                 nbest.climb(borrowed)
                 if (leader.key.changes or nbest.request.options.breakpoint) and not nbest.cipher.homophonic:
                     KeyChangeSearch(nbest).refine(tuning.CHANGE_WIDTH)

@@ -139,8 +139,7 @@ def climb_best(keys: KeyList, outcomes: list[list[Scored]], *, stubborn: bool = 
     tops = _gathered(keys, outcomes)
     chosen, ends = list(dict.fromkeys(tops))[: tuning.MOST_CLIMBED], []
     for top in tops:
-        assert keys.best
-        if top in chosen and top.cost < keys.best.cost + tuning.CLIMB_MARGIN:
+        if top in chosen:
             hopeless = keys.cost_ratio(top) > tuning.HOPELESS_RATIO and keys.fresh > tuning.FEW_WORDS
             ends.append(top if hopeless and not stubborn else keys.climb(top))
     return ends
