@@ -46,7 +46,7 @@ def test_words_that_there_was_no_time_for_are_doubtful(passed, prose):
 
 
 def test_a_text_that_there_was_no_time_for_is_not_diagnosed(passed, story):
-    result = api.run(api.JOBS["decode"], unriddle.encode(story[:400], cipher="vigenere"), Options(), passed)
+    result = api.run(api.JOBS["decode"], unriddle.encode(story[:400], cipher="autokey"), Options(), passed)
     assert result.notes == ("the search was stopped before it had found a reading",)
 
 

@@ -1,7 +1,7 @@
 """The numbers that steer scoring and search. Costs, margins and slacks are in nats.
 
-Those marked "swept" were chosen by trying values on held-out text. Without one that is marked "needed", that text is read
-worse or more slowly. The rest were set by judgement: they are priors, or concern texts that are rare. To try another:
+Those marked "swept" were chosen by trying values on held-out text. Without one that is marked "needed", that text is
+read worse or more slowly. The rest were set by judgement, and are priors or concern rare texts. To try another:
 
     scripts/benchmark accuracy TEXT... --cases 1000 --set WORD_WEIGHT=0.8
 
@@ -53,6 +53,7 @@ NOISE_RATIO = 2.69  # of English letters out of context. The ratios above are sc
 # The scheduler
 WORK, DEEP_WORK = 2.4e8, 2e9  # table look-ups for one text
 INNER_WORK = 2.5e7  # for what one family has left for another
+HOPE_MARGIN = 5.0  # needed: a search is run if it could come this close to the best
 OPTIMISM_KEPT = 0.5  # needed: of the way from what a search has reached to what it promised, after each run
 EASY_MARGIN = 20.0  # a search does not hope to come further than this below its promise
 FIRST_ROUNDS = (3, 2)  # swept: that a simple key has before other families, on a few words and on a sentence

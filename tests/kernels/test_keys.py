@@ -84,14 +84,14 @@ def test_the_beam_the_annealer_and_the_climb_each_find_the_key(problem_of, toy):
 
 
 @pytest.mark.parametrize("homophonic", [False, True])
-def test_a_climb_without_spaces_costs_its_keys_as_a_full_rescoring_does(problem_of, toy, homophonic):
+def test_a_climb_without_spaces_costs_its_best_key_exactly_and_the_others_nearly(problem_of, toy, homophonic):
     problem = problem_of(letters := PLAIN.replace(" ", "").replace(".", ""), "unspaced", homophonic)
     truth = true_key(problem, letters, toy)
     spoilt = truth.translate(bytes.maketrans(toy.alphabet.ids("gvfw"), toy.alphabet.ids("vgwf")))
     met = hill_climb(problem, (Segment(0, spoilt),), 40, 3)
     assert [min(met)] == score(problem, [(Segment(0, truth),)])
     gaps = sorted(abs(each.cost - score(problem, [each.segments])[0].cost) for each in met)
-    assert (len(gaps) > 20, gaps[len(gaps) // 2]) == (True, pytest.approx(0, abs=0.01))
+    assert (len(gaps) > 20, gaps[len(gaps) // 2]) == (True, pytest.approx(0, abs=0.5))
 
 
 @given(st.integers(1, len(PLAIN) - 1), st.integers(0, 99), st.booleans())

@@ -95,7 +95,7 @@ def schedule(
         leader, searches = standings[0].best if standings else None, in_play(standings)
         known |= {search: _Entry(search) for search in searches if search not in known}
         entries = [known[search] for search in searches]
-        bar = min((entry.search.reached_cost() for entry in found), default=math.inf)
+        bar = min((entry.search.reached_cost() for entry in found), default=math.inf) + tuning.HOPE_MARGIN
         waiting, spent = {}, sum(entry.spent for entry in known.values())
         for entry in entries:
             optimistic = entry.search.optimistic_cost(leader)

@@ -7,8 +7,7 @@ from unriddle.decipher.families.substitution.key_change import KeyChangeSearch
 from unriddle.decipher.families.substitution.nbest import NBest
 from unriddle.decipher.hypothesis import Hypothesis
 
-HOPE_MARGIN = 5.0  # a layout is tried if it could come this close to the leader
-CLIMB_MARGIN = 60.0  # and the borrowed keys are climbed if they do come this close
+CLIMB_MARGIN = 60.0  # borrowed keys are climbed if they come this close to the leader
 
 
 class BorrowingSearch:
@@ -31,7 +30,7 @@ class BorrowingSearch:
         change = sample.cost - leader.sample.cost
         if type(sample.layout) is type(leader.sample.layout):
             change -= leader.suspect()[0]
-        return leader.literal_cost + change if change < HOPE_MARGIN and self.nbest.lent(leader) else math.inf
+        return leader.literal_cost + change if change < tuning.HOPE_MARGIN and self.nbest.lent(leader) else math.inf
 
     def reached_cost(self) -> float:
         return self.nbest.sample.cost + (self.nbest.best.cost if self.nbest.best else math.inf)

@@ -89,7 +89,7 @@ def annealed(keys: KeyList, seed: int, sweeps: int, warmth: float = 1.0) -> list
 def quenched(keys: KeyList, start: Scored) -> Scored:
     """The best of a key and of where some short, cool walks take it. They mend several rare symbols at once."""
     hot, cold = (max(keys.fresh, 1) / keys.cipher.symbols * each for each in tuning.QUENCH_TEMPERATURES)
-    walks = parallel_map(
+    walks: list[Segments] = parallel_map(
         lambda seed: (Segment(0, anneal(keys.problem, start.segments[0].key, seed, QUENCH_SWEEPS, hot, cold)),),
         range(tuning.QUENCHES),
     )
