@@ -61,7 +61,8 @@ class _BeamSearch:
     best: cython.float
     cutoff: cython.float
     weight: cython.float  # of the costs at this position: low in a repeat, but enough to choose its spaces by
-    second: Hypothesis  # the second key as it was given
+    second: Hypothesis  # the second key as it was given, with the pins
+    second_given: cython.bint
 
     def __init__(self, problem: Problem, width: cython.int) -> None:
         self.problem, self.scorer, self.width, self.arena = problem, problem.scorer, width, Arena()
@@ -302,7 +303,7 @@ class _BeamSearch:
             if not self.problem.spaced and step and at:
                 self.end_words()
             # A given second key ranks the first keys by the word at the joint; the rest only fills its gaps.
-            if at == high + _JOINT and self.second.free < self.problem.span:
+            if at == high + _JOINT and self.second_given:
                 self.width = min(self.width, _NARROW)
             if not self.problem.spaced:
                 self.merge()
@@ -329,6 +330,7 @@ def beam_search(
     if not (problem.pin(first, 0, low, problem.barred) and problem.pin(second, high, problem.length, 0)):
         return []
     search: _BeamSearch = _BeamSearch(problem, width)
+    search.second_given = after != problem.cipher.empty_key
     search.hint(0, 0, low)
     search.hint(1, high, problem.length)
     with cython.nogil:

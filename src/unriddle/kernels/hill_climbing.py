@@ -16,7 +16,7 @@ _SLACK_A_WINDOW = cython.declare(cython.float, tuning.SWAP_SLACK_A_WINDOW)
 _WORST = cython.declare(cython.float, 30)
 _AMPLE = cython.declare(cython.float, tuning.AMPLE_LENGTH)
 _NEARBY = cython.declare(cython.int, 14)
-_CLOSE = cython.declare(cython.float, 1)  # a step that may be this near the best is scored exactly
+_CLOSE = cython.declare(cython.float, 4)  # a step that may be this near the best is scored exactly
 _PASSES = cython.declare(cython.int, 8)
 
 

@@ -5,7 +5,7 @@ import math
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, cycle
+from itertools import chain, cycle, takewhile
 from typing import NamedTuple
 
 from unriddle import tuning
@@ -175,7 +175,8 @@ class QuagmireSearch(ListingSearch):
         if kind != MIXED:
             return [*words.values()]
         slides = self._slides(period)
-        costs = {word: self.pack.word_cost(word) - slides.bigram_fit(alphabet) for alphabet, word in words.items()}
+        timely = takewhile(lambda _: not self.deadline.expired, words.items())
+        costs = {word: self.pack.word_cost(word) - slides.bigram_fit(alphabet) for alphabet, word in timely}
         return sorted(costs, key=costs.__getitem__)
 
     def _scanned(self, name: str, period: int, common: bool) -> list[Find]:

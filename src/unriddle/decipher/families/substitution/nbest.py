@@ -92,7 +92,7 @@ class KeyList:
 
     def add(self, results: Iterable[Scored]) -> None:
         for each in results:
-            self.found[each.segments] = each
+            self.found[each.segments] = min(each, self.found.get(each.segments, each))  # one may be an estimate
             if self.best is None or each < self.best:
                 self.best = each
 

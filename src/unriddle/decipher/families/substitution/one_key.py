@@ -102,7 +102,7 @@ class OneKeySearch:
         if budget == 1 and self._settled_without_starts(leader):
             self._settled = nbest.request.options.effort != "deep"
             return self.best
-        if nbest.cipher.homophonic:
+        if nbest.cipher.homophonic and (budget == 1 or (budget < LATE and nbest.request.options.effort != "deep")):
             search_round(nbest, budget, self._leads_to_homophones)
         else:
             hasty = budget == 1 and nbest.fresh > tuning.FEW_WORDS
