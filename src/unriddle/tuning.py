@@ -77,10 +77,8 @@ BEAM_MARGIN = 16.0  # swept: a partial key this far behind is dropped
 SPACING_MARGIN = 13.0  # swept: and so is a way to restore spaces
 BEAM_REPEAT_WEIGHT = 0.25  # swept: what a repeat counts for in a beam
 FREQUENCY_WEIGHT = 1.0  # swept: of a symbol's count in the rest of the text, as a hint of its letter
-SPACED_TEMPERATURES, UNSPACED_TEMPERATURES = (
-    (0.75, 0.4),
-    (0.62, 0.33),
-)  # first and last, for each occurrence of a symbol
+SPACED_TEMPERATURES = (0.75, 0.4)  # swept: first and last, for each occurrence of a symbol
+UNSPACED_TEMPERATURES, HOMOPHONIC_TEMPERATURES = (0.62, 0.33), (0.5, 0.27)  # swept
 QUENCHES, QUENCH_TEMPERATURES = 4, (0.3, 0.15)  # swept: short, cool walks from a homophonic key before it is climbed
 OFFER_POWER = 0.6  # swept: the annealer offers a letter as often as its frequency to this power
 STEP_MARGIN = 8.0  # swept: a step is given up once its first n-grams are this far past what would be accepted

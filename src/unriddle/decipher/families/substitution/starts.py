@@ -80,8 +80,9 @@ def _beam(keys: KeyList, key: bytes, start: int, width: int) -> list[Segments]:
 def annealed(keys: KeyList, seed: int, sweeps: int, warmth: float = 1.0) -> list[Segments]:
     cipher = keys.cipher
     scale = warmth * max(keys.fresh, 1) / cipher.symbols
+    simple = tuning.SPACED_TEMPERATURES if cipher.spaced else tuning.UNSPACED_TEMPERATURES
     hot, cold = (
-        scale * each for each in (tuning.SPACED_TEMPERATURES if cipher.spaced else tuning.UNSPACED_TEMPERATURES)
+        scale * each for each in (tuning.HOMOPHONIC_TEMPERATURES if cipher.homophonic and not cipher.spaced else simple)
     )
     return [(Segment(0, anneal(keys.problem, cipher.empty_key, seed % 2**64, sweeps, hot, cold)),)]
 
@@ -161,7 +162,7 @@ def search_round(keys: KeyList, budget: int, convinces: Callable[[Scored], bool]
     outcomes += parallel_map(run, starts[len(outcomes) :])
     if keys.cipher.homophonic:  # climbing is dear, so only the best start gets it
         ends = _gathered(keys, outcomes)
-        climb_best(keys, [ends[:1]])
+        climb_best(keys, [[quenched(keys, end) for end in ends[:1]]])
         return ends
     # In a list of names, a key that is nearly right reads no better than nonsense.
     ends = climb_best(keys, outcomes, stubborn=budget >= LATE and keys.fresh < BEAM_RUN)
