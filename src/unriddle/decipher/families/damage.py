@@ -14,6 +14,7 @@ from unriddle.decipher.hypothesis import Hypothesis, typical_rate
 from unriddle.decipher.kind import Puzzle, Recipe, keyless
 from unriddle.decipher.mending import DAMAGE, QUESTION_MARK, filled, holes_in, mended, solved_again, without_nulls
 from unriddle.decipher.sample import Sample
+from unriddle.layouts.course import Course
 from unriddle.lm.pack import Pack
 from unriddle.results import Step
 
@@ -61,7 +62,9 @@ class Damage:
             and layer.keys != "none"
             and all(step["cipher"] != DAMAGE or step.get("given") for step in layer.steps)
         )
-        return [DamageSearch(sample, request) for sample in samples] if wanted else []
+        # The course's cipher has no nulls, and its answers are compared place by place.
+        usable = (each for each in samples if request.options.cipher or not isinstance(each.layout, Course))
+        return [DamageSearch(sample, request) for sample in usable] if wanted else []
 
     def encipher(self, name: str, text: str, recipe: Recipe) -> Puzzle:
         """Some letters or numbers become unreadable, and a cipher of numbers gets nulls as well."""
