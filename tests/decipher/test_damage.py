@@ -42,5 +42,5 @@ def test_a_misspelt_word_comes_back_as_written_and_doubtful(paragraph, letters, 
 
 
 def test_the_course_cipher_never_loses_a_letter_as_a_null(story):
-    text = unriddle.encode(story[:700].replace("q", "k").replace("ing", "iqng"), layout="course")
+    text = unriddle.encode(story[:700].replace("q", "k").replace("th", "tqh"), layout="course")
     assert len(unriddle.decode(text, layout="course").plaintext) == len(text)
