@@ -68,27 +68,39 @@ class _Lattice:
 
     def __init__(self, scorer: Scorer, slots: Sequence[Slot], width: int, scale: float, margin: float) -> None:
         self.scorer, self.width, self.scale, self.margin, self.arena = scorer, width, scale, margin, Arena()
-        texts, starts, extras, firsts = [], array("i", [0]), array("f"), array("i", [0])
-        reach, arcs, widest = 1, 1, 1
-        for options, tail, _ in slots:
-            for text, extra in options:
-                texts.append(text + tail)
-                starts.append(starts[len(extras)] + len(text) + len(tail))
-                extras.append(extra)
-            firsts.append(len(extras))
-            arcs, widest = arcs + reach * len(options), max(widest, reach * len(options))
-            reach = min(reach * len(options), width)
+        self.fill(slots)
+        reach: cython.Py_ssize_t = 1
+        arcs: cython.Py_ssize_t = 1
+        widest: cython.Py_ssize_t = 1
+        for slot in range(self.features.shape[0]):
+            reach *= self.firsts[slot + 1] - self.firsts[slot]
+            arcs, widest, reach = arcs + reach, max(widest, reach), min(reach, self.width)
         if not slots or reach < 1:
             raise ValueError("a slot has no options")
-        self.text = b"".join(texts)
-        scorer.check(self.text)
-        self.ids, self.starts, self.extras, self.firsts = self.text, starts, extras, firsts
-        self.features = array("i", [features for _, _, features in slots])
         self.points = cython.cast(cython.pointer[Point], self.arena.take(arcs, cython.sizeof(Point)))
         self.arcs = cython.cast(cython.pointer[Arc], self.arena.take(arcs, cython.sizeof(Arc)))
         self.beam = cython.cast(cython.pointer[Hypothesis], self.arena.take(widest, cython.sizeof(Hypothesis)))
         self.grown = cython.cast(cython.pointer[Hypothesis], self.arena.take(widest, cython.sizeof(Hypothesis)))
         self.table = cython.cast(cython.p_int, self.arena.take(2 * widest, cython.sizeof(cython.int)))
+
+    @cython.cfunc
+    def fill(self, slots: Sequence[Slot]) -> cython.void:
+        """Lay the options end to end, each with its slot's tail."""
+        total = sum([len(options) for options, _, _ in slots])
+        self.starts, self.extras = array("i", [0]) * (total + 1), array("f", [0]) * total
+        self.firsts, self.features = array("i", [0]) * (len(slots) + 1), array("i", [0]) * len(slots)
+        pieces: list[bytes] = []
+        option: cython.Py_ssize_t = 0
+        for slot, (options, tail, features) in enumerate(slots):
+            for text, extra in options:
+                pieces.append(text)
+                pieces.append(tail)
+                self.starts[option + 1], self.extras[option] = self.starts[option] + len(text) + len(tail), extra
+                option += 1
+            self.firsts[slot + 1], self.features[slot] = option, features
+        self.text = b"".join(pieces)
+        self.ids = self.text
+        self.scorer.check(self.text)
 
     @cython.cfunc
     @cython.nogil
@@ -219,4 +231,6 @@ def best_path(
             cache.learning, lattice.cache = False, cython.address(cache)
         lattice.run(deadline, opening, cut_cost, path, view)
     listed = posteriors.tolist()
-    return list(path), [listed[lattice.firsts[i] : lattice.firsts[i + 1]] for i in range(path.shape[0])]
+    return [path[i] for i in range(path.shape[0])], [
+        listed[lattice.firsts[i] : lattice.firsts[i + 1]] for i in range(path.shape[0])
+    ]

@@ -31,6 +31,10 @@ _MAY_OPEN = cython.declare(cython.int, MAY_OPEN)
 _OWN_COST = cython.declare(cython.float, -math.log(tuning.LSTM_SHARE))
 _GRAM_COST = cython.declare(cython.float, -math.log(1 - tuning.LSTM_SHARE))
 _WEIGHT = cython.declare(cython.float, tuning.LSTM_WEIGHT)
+# Written out in an expression, these numbers would be doubles, and halve the speed of its vectors.
+_UNIT, _HALF = cython.declare(cython.float, 1), cython.declare(cython.float, 0.5)
+_ABOVE = cython.declare(cython.float[3], [135135, 17325, 378])
+_BELOW = cython.declare(cython.float[4], [135135, 62370, 3150, 28])
 
 Row = cython.struct(scale=cython.float, bias=cython.float)  # followed by 16-bit weights
 Token = cython.struct(key=u32, scale=cython.float)  # followed by an 8-bit vector
@@ -44,10 +48,10 @@ def _tanh(values: cython.p_float, count: cython.int, scale: cython.float) -> cyt
     """Of each value times `scale`, in place. A continued fraction is within 0.0001, and can be done four at a time."""
     flat: cython.float = 4.97
     for i in range(count):
-        x: cython.float = (fabsf(values[i] * scale + flat) - fabsf(values[i] * scale - flat)) / 2
+        x: cython.float = (fabsf(values[i] * scale + flat) - fabsf(values[i] * scale - flat)) * _HALF
         s: cython.float = x * x
-        above: cython.float = 135135 + s * (17325 + s * (378 + s))
-        values[i] = x * above / (135135 + s * (62370 + s * (3150 + s * 28)))
+        above: cython.float = _ABOVE[0] + s * (_ABOVE[1] + s * (_ABOVE[2] + s))
+        values[i] = x * above / (_BELOW[0] + s * (_BELOW[1] + s * (_BELOW[2] + s * _BELOW[3])))
 
 
 @cython.final
@@ -156,11 +160,11 @@ class WordLSTM:
         for gate in range(4):  # a sigmoid is (1 + tanh(x / 2)) / 2
             _tanh(row + gate * width, width, 1 if gate == 2 else 0.5)
         for i in range(width):
-            state.cell[i] = ((1 + row[width + i]) * state.cell[i] + (1 + row[i]) * row[2 * width + i]) / 2
+            state.cell[i] = ((_UNIT + row[width + i]) * state.cell[i] + (_UNIT + row[i]) * row[2 * width + i]) * _HALF
             row[i] = state.cell[i]
         _tanh(row, width, 1)
         for i in range(width):
-            state.output[i] = cython.cast(cython.short, _ONE * (1 + row[3 * width + i]) / 2 * row[i])
+            state.output[i] = cython.cast(cython.short, _ONE * (_UNIT + row[3 * width + i]) * _HALF * row[i])
         self.output.add_product(state.output, 1 / _ONE, state.expected)
 
     @cython.cfunc
@@ -190,16 +194,21 @@ class WordLSTM:
                 stopped.history = state.history
                 state[0] = stopped
             cost = log_add(cost, anew)
-        self.take(state, token)
         return cost
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def read(
-        self, state: cython.pointer[LSTMState], text: BytesP, features: FeaturesP, start: cython.int, stop: cython.int
+        self,
+        state: cython.pointer[LSTMState],
+        text: BytesP,
+        features: FeaturesP,
+        start: cython.int,
+        stop: cython.int,
+        last: cython.int,
     ) -> cython.float:
-        """The sum of the corrections for the words that end in a run."""
+        """The sum of the corrections for the words that end in a run. The state skips one that ends at `last`."""
         history = cython.address(state.history)
         total: cython.float = 0
         word: u64 = 0
@@ -215,8 +224,11 @@ class WordLSTM:
                 by_grams: cython.float = self.scorer.context_cost(history, word, record, word_class, features[at])
                 total += _correction(by_grams, self.word_cost(state, token, record.share * _STEP, features[at]))
                 if text[at] > self.scorer.space:
+                    self.take(state, token)
                     total += _correction(self.scorer.period_cost(history), self.period_cost(state))
-                    self.take(state, self.token(0))
+                    token = self.token(0)
+                if at < last:
+                    self.take(state, token)
                 word = 0
         return total
 
@@ -228,18 +240,20 @@ class WordLSTM:
         self.scorer.check(b"".join(texts))
         if not 0 < max(map(len, texts)) <= len(features):
             raise ValueError("the features do not fit the texts")
+        letters = bytes(range(self.scorer.space))
         opening: Any = texts[0][: shared_opening(texts)]
-        shared: cython.int = len(opening.rstrip(bytes(range(self.scorer.space))))
+        shared: cython.int = len(opening.rstrip(letters))
         symbols: BytesP = texts[0]
         common: LSTMState = self.opening
         with cython.nogil:
-            self.read(cython.address(common), symbols, cython.address(features[0]), 0, shared)
+            self.read(cython.address(common), symbols, cython.address(features[0]), 0, shared, shared)
         found = []
         for text in texts:
             symbols, state, length = text, common, cython.cast(cython.int, len(text))
+            last: cython.int = len(text.rstrip(letters).rstrip(bytes([self.scorer.space])))
             with cython.nogil:
                 total: cython.float = self.read(
-                    cython.address(state), symbols, cython.address(features[0]), shared, length
+                    cython.address(state), symbols, cython.address(features[0]), shared, length, last
                 )
             found.append(total)
         return found

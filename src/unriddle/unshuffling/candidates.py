@@ -139,8 +139,6 @@ class WordCandidates:
 
     def placings(self, ids: bytes, word: str) -> dict[str, float]:
         """A spelling in the word's own characters, with each way to place its accents and that one's chance."""
-        if word.isascii() and word.islower() and word.isalpha():
-            return {self._spelt(ids): 1.0}
         first, accents = self.restore_case(ids, word), self.pack.accents
         if first.isascii() or not (others := self._other_accents(first)):
             return {first: 1.0}
@@ -163,6 +161,8 @@ class WordCandidates:
     def restore_case(self, ids: bytes, word: str) -> str:
         """A spelling in the word's own characters, with its capitals, accents and apostrophes."""
         plain = self._spelt(ids)
+        if word.islower() and word.isascii() and word.isalpha():
+            return plain
         for simple in (plain, plain.capitalize()):
             if sorted(simple) == sorted(word) and not (self.head and simple[0] != word[0]):
                 return simple

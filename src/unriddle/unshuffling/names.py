@@ -12,7 +12,8 @@ from unriddle.ranking.probability import cost_of, probabilities
 from unriddle.text.orthography import LETTERS
 from unriddle.unshuffling.shuffled import Shuffled
 
-Doubt = tuple[int, list[tuple[str, float]]]  # a word's number, and its spellings with their chances, best first
+Ways = list[tuple[str, float]]  # spellings with their chances, best first
+Doubt = tuple[int, Ways]  # with a word's number
 
 SHORTEST_NAME = 4
 UNSEEN = 1e-6  # the chance of a spelling that one place's options lack
@@ -22,7 +23,8 @@ def _name(text: Shuffled, at: int, choice: Choice) -> tuple[str, str] | None:
     """What the places of one name share: its letters, without any possessive, and those that the shuffle kept."""
     if len(choice.options) < 2 or choice.chance >= tuning.SETTLED:
         return None
-    word, spellings = choice.options[0][0], text.candidates.spellings(text.words[at])
+    word = choice.options[0][0]
+    spellings = text.candidates.spellings(text.words[at]) if len(word) >= SHORTEST_NAME else None
     if not (spellings and spellings.rare) or (word[0].islower() and text.pack.describe(word)):
         return None
     stem = re.findall(LETTERS, word)[0]

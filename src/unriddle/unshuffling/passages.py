@@ -35,7 +35,7 @@ def _recurring(passage: Passage, pack: Pack) -> list[bytes]:
 
 def _close_calls(passage: Passage) -> list[int]:
     """The numbers, in the passage, of the words that are most in doubt."""
-    sure = [max(row) for row in passage.probabilities]
+    sure = list(map(max, passage.probabilities))
     return sorted((at for at, chance in enumerate(sure) if chance < CLOSE), key=sure.__getitem__)[:MOST_RESCORED]
 
 
@@ -54,7 +54,7 @@ def _rescore(text: Shuffled, passage: Passage) -> None:
 
 
 def best_passage(text: Shuffled, run: range) -> Passage:
-    passage = text.read(run, [text.options_at(at) for at in run])
+    passage = text.read(run, text.options_in(run))
     if recurring := _recurring(passage, text.pack):
         passage = text.read(run, passage.options, recurring)
     if text.beam > 1 and "reader" in text.pack.networks:

@@ -4,7 +4,8 @@ import math
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from functools import lru_cache
+from itertools import accumulate, compress, count
 
 from unriddle import tuning
 from unriddle.kernels.deadline import Deadline
@@ -19,6 +20,7 @@ from unriddle.unshuffling.modes import FREE, NONE, SOME, ShuffleMode, likeliest_
 
 PASSAGE = 200  # words after which the beam starts again, at the next sentence
 WITNESSES = 60  # words from which the mode is judged
+RECENT = 1 << 15  # words as they are shown, whose options are at hand
 EVERY_MARGIN = 40.0  # within which every listed word lies
 ACRONYM_LENGTHS = range(3, 8)
 UNREADABLE: list[Option] = [(b"", 0.0)]  # the options of a word that the pack cannot spell
@@ -52,6 +54,7 @@ class Shuffled:
         tails = {gap: pack.alphabet.ids(". " if is_stop(gap) else " ") for gap in set(gaps)}
         self.tails = [tails[gap] for gap in gaps[1:]]
         self.mode, self.deadline, self.candidates = FREE, deadline, WordCandidates(pack, beam, deadline)
+        self._options_of = lru_cache(RECENT)(lambda word: self.options_of(word, 1 if self.mode is SOME else None))
 
     def runs(self) -> Iterator[range]:
         start = 0
@@ -81,15 +84,22 @@ class Shuffled:
             return None
         return ids if self.mode.fits(ids := self.candidates.ids(initials), self.candidates.ids(word)) else None
 
-    def options_at(self, at: int) -> list[Option]:
-        options = self.options_of(self.words[at], 1 if self.mode is SOME else None)
-        if not self.words[at].isupper() or (initials := self._initials(at)) is None:
+    def _as_acronym(self, at: int, options: list[Option]) -> list[Option]:
+        if (initials := self._initials(at)) is None:
             return options
         # A famous acronym, such as UTC, need not follow its words.
         known = filter(None, (self.pack.scorer.describe(ids) for ids, _ in options))
         if any(each.capital and each.cost < tuning.FAMOUS_COST for each in known):
             return options
         return _favouring(options, initials, tuning.ACRONYM_GAIN)
+
+    def options_in(self, run: range) -> list[list[Option]]:
+        """Of each word, once the mode is found."""
+        words = self.words[run.start : run.stop]
+        options = list(map(self._options_of, words))
+        for number in compress(count(), map(str.isupper, words)):
+            options[number] = self._as_acronym(run[number], options[number])
+        return options
 
     def pieces(self, passage: Passage) -> list[bytes]:
         """Each word as it is taken, with the space or period after it; nothing for an unreadable one."""
@@ -141,9 +151,9 @@ class Shuffled:
 
     def find_mode(self) -> float:
         """Set `mode`, and return its probability. A mode that binds the answer must hold all through the text."""
-        count = len(self.words)
-        starts = (max(min(at, count - WITNESSES), 0) for at in range(0, count, WITNESSES))
-        verdicts = (self._mode_in(range(start, min(start + WITNESSES, count))) for start in starts)
+        total = len(self.words)
+        starts = (max(min(at, total - WITNESSES), 0) for at in range(0, total, WITNESSES))
+        verdicts = (self._mode_in(range(start, min(start + WITNESSES, total))) for start in starts)
         self.mode, chance = next(verdicts, (NONE, 1.0))
         if self.mode not in (FREE, SOME) and any(mode != self.mode or self.deadline.expired for mode, _ in verdicts):
             self.mode = SOME

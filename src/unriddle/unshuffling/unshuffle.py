@@ -3,23 +3,25 @@
 import math
 from array import array
 from itertools import accumulate
+from operator import itemgetter
 from typing import NamedTuple
 
-from unriddle import tuning
 from unriddle.kernels.deadline import Deadline
+from unriddle.kernels.lattice import Option
 from unriddle.lm.languages import Languages
 from unriddle.lm.pack import Pack
 from unriddle.neural.rescorers import pretrained_rescorer
 from unriddle.options import Options
 from unriddle.parallel import parallel_map
-from unriddle.ranking.choices import rescore_choices, result, written
+from unriddle.ranking.choices import CLEAR, rescore_choices, result, written
 from unriddle.ranking.probability import log_odds
 from unriddle.ranking.weights import UNSHUFFLED, Features
 from unriddle.results import SURE, Alternative, Result
 from unriddle.text.files import tidy
+from unriddle.tuning import RARE_WORD_COST, SETTLED
 from unriddle.unshuffling.language import language_of
 from unriddle.unshuffling.modes import NONE
-from unriddle.unshuffling.names import Doubt, choices_of
+from unriddle.unshuffling.names import Doubt, Ways, choices_of
 from unriddle.unshuffling.passages import best_passage
 from unriddle.unshuffling.respelling import calls_for
 from unriddle.unshuffling.shuffled import UNREADABLE, Passage, Shuffled
@@ -33,32 +35,44 @@ class Finding(NamedTuple):
 
     doubts: list[Doubt]
     unexplained: list[int]  # the numbers of the words that do not read as language, or that there was no time for
+    chance: float = 1.0  # that the words which are in no doubt worth listing are all right
 
 
-def _written(text: Shuffled, passage: Passage, top: int) -> list[Doubt]:
-    """Write a passage's words into the text, and return those that are in any doubt."""
-    doubts = []
+def _ways(text: Shuffled, word: str, options: list[Option], pick: int, row: list[float], top: int) -> Ways:
+    """The spelling that was taken, and then the others that have any chance."""
+    first, *rest = [(way, share * row[pick]) for way, share in text.candidates.placings(options[pick][0], word).items()]
+    count = max(top, 2, min(sum([chance > 1e-4 for chance in row]), MOST_SPELLINGS))
+    others = [at for at in sorted(range(len(row)), key=row.__getitem__, reverse=True) if at != pick][: count - 1]
+    rest += [(next(iter(text.candidates.placings(options[at][0], word))), row[at]) for at in others]
+    return [first, *sorted(rest, key=itemgetter(1), reverse=True)]
+
+
+def _written(text: Shuffled, passage: Passage, top: int) -> tuple[list[Doubt], float]:
+    """Write a passage's words into the text. Returns those that are in doubt, and the chance of all the others."""
+    doubts, clear, restore_case, word_cost = [], 1.0, text.candidates.restore_case, text.pack.word_cost
     for at, own, pick, row in zip(passage.run, passage.options, passage.picks, passage.probabilities, strict=True):
-        word = text.words[at]
+        word, ids, chance = text.words[at], own[pick][0], row[pick]
         if own is UNREADABLE:
             doubts.append((at, [(word, UNREADABLE_CHANCE if len(word) > 1 else 1.0)]))
-            continue
-        ways = [(way, share * row[pick]) for way, share in text.candidates.placings(own[pick][0], word).items()]
-        text.parts[2 * at + 1] = ways[0][0]
-        if ways[0][1] < tuning.SETTLED or (top > 1 and len(own) > 1):
-            count = max(top, 2, min(sum(chance > 1e-4 for chance in row), MOST_SPELLINGS))
-            others = sorted((i for i in range(len(own)) if i != pick), key=lambda i: -row[i])[: count - 1]
-            rest = ways[1:] + [(next(iter(text.candidates.placings(own[i][0], word))), row[i]) for i in others]
-            doubts.append((at, [ways[0], *sorted(rest, key=lambda way: -way[1])]))
-    return doubts
+        elif top == 1 and word.isascii() and chance >= CLEAR and (chance >= SETTLED or word_cost(ids) < RARE_WORD_COST):
+            text.parts[2 * at + 1] = restore_case(ids, word)
+            clear *= chance if chance < SETTLED else 1
+        else:
+            ways = _ways(text, word, own, pick, row, top)
+            text.parts[2 * at + 1] = ways[0][0]
+            if ways[0][1] < SETTLED or (top > 1 and len(own) > 1):
+                doubts.append((at, ways))
+    return doubts, clear
 
 
 def _solve(text: Shuffled, run: range, options: Options) -> Finding:
     if text.deadline.expired and run.start:
         return Finding([], list(run))
-    passage = text.as_shown(run) if text.mode is NONE else best_passage(text, run)
-    doubts = _written(text, passage, options.top) if text.mode is not NONE else text.foreign(passage, UNREADABLE_CHANCE)
-    return Finding(doubts, list(run) if text.deadline.expired else text.unexplained(passage))
+    if text.mode is NONE:
+        doubts, chance = text.foreign(passage := text.as_shown(run), UNREADABLE_CHANCE), 1.0
+    else:
+        doubts, chance = _written(text, passage := best_passage(text, run), options.top)
+    return Finding(doubts, list(run) if text.deadline.expired else text.unexplained(passage), chance)
 
 
 class Unshuffled:
@@ -69,9 +83,9 @@ class Unshuffled:
         # Whoever asks for several readings of one word wants its anagrams, though it is a word as it stands.
         shuffled.candidates.every_anagram = len(shuffled.words) == 1 and options.top > 1
         mode_chance = 1.0 if shuffled.candidates.every_anagram else shuffled.find_mode()
-        self._mode_chance = mode_chance if shuffled.mode is NONE else 1
         deadline.stage = "unshuffling"
         found = parallel_map(lambda run: _solve(shuffled, run, options), shuffled.runs())
+        self._chance = math.prod(each.chance for each in found) * (mode_chance if shuffled.mode is NONE else 1)
         self.choices = choices_of(shuffled, (doubt for each in found for doubt in each.doubts))
         self.text = written("".join(shuffled.parts), [(choice, 0) for choice in self.choices])
         self._unexplained = [at for each in found for at in each.unexplained]
@@ -84,10 +98,10 @@ class Unshuffled:
     def features(self) -> Features:
         """For `ranking.weights.UNSHUFFLED`."""
         describe = self.shuffled.pack.describe
-        unlisted = sum(each.chance < tuning.SETTLED and describe(each.options[0][0]) is None for each in self.choices)
+        unlisted = sum(each.chance < SETTLED and describe(each.options[0][0]) is None for each in self.choices)
         return {
             "bias": 1,
-            "log_odds": log_odds(self._mode_chance * math.prod(choice.chance for choice in self.choices)),
+            "log_odds": log_odds(self._chance * math.prod(choice.chance for choice in self.choices)),
             "unlisted": min(unlisted, 5),
             "unexplained": math.log1p(len(self._unexplained)),
             "unexplained_share": len(self._unexplained) / max(len(self.shuffled.words), 1),
