@@ -4,7 +4,7 @@ import heapq
 import math
 import re
 from bisect import bisect_left
-from collections.abc import Collection, Container, Sequence
+from collections.abc import Collection, Container, Mapping, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -74,8 +74,10 @@ def _places_cost(count: int, length: int) -> float:
     return count * (1 + math.log(length / count)) if count else 0.0
 
 
-def _nulls(reading: Hypothesis) -> dict[int, float]:
+def nulls_in(reading: Hypothesis) -> dict[str, float]:
     """The symbols that the text reads better without, and what it costs to say where each stands."""
+    if reading.is_clear:
+        return {}
     cipher, pack = reading.sample.cipher, reading.sample.pack
     counts, table = symbol_counts(cipher.ids, cipher.symbols), DenseTable(pack.grid(cipher.spaced))
     prices = {each: NULL_COST + _places_cost(n, len(cipher)) for each, n in enumerate(counts) if n >= FEWEST_NULLS}
@@ -101,7 +103,7 @@ def _nulls(reading: Hypothesis) -> dict[int, float]:
     for symbol in suspects * 2:
         if symbol not in nulls and (less := cost([*nulls, symbol])) < lowest:
             nulls, lowest = [*nulls, symbol], less
-    return {symbol: prices[symbol] for symbol in nulls}
+    return {reading.sample.layout.names[symbol]: prices[symbol] for symbol in nulls}
 
 
 def solved_again(layer: Layer, guide: Hypothesis, request: Request) -> FamilySearch:
@@ -111,6 +113,14 @@ def solved_again(layer: Layer, guide: Hypothesis, request: Request) -> FamilySea
         nbest.climb(borrowed)
     search.run(1, None)
     return search
+
+
+def nulls_once_mended(layer: Layer, reading: Hypothesis, request: Request) -> dict[str, float] | None:
+    """`nulls_in` a layer, under the key that it got once mended. At first, a misread letter may pass for a null."""
+    restored = reading.sample.layer.steps[-1]["restored"]
+    text = filled(layer.text, [at for at, _ in restored], [symbol for _, symbol in restored])
+    nbest = NBest(reading.sample.of_layer(replace(layer, text=text), homophonic=True), request)  # nulls take no letter
+    return nulls_in(nbest.judged(borrowed)) if (borrowed := nbest.borrowed(reading)) else None
 
 
 def _inferred(sample: Sample, key: bytes, holes: Sequence[int], request: Request) -> list[tuple[int, float]]:
@@ -148,10 +158,11 @@ def filled(text: str, holes: Sequence[int], symbols: Sequence[str]) -> str:
     return "".join(pieces)
 
 
-def mended(layer: Layer, holes: Sequence[int], reading: Hypothesis, request: Request) -> Layer:
+def mended(
+    layer: Layer, holes: Sequence[int], nulls: Mapping[str, float], reading: Hypothesis, request: Request
+) -> Layer:
     """A layer without its nulls, and with a symbol at each offset of `holes`. The reading passed those over."""
     layout, tokens = reading.sample.layout, reading.sample.layout.open_ended
-    nulls = {layout.names[symbol]: cost for symbol, cost in ({} if reading.is_clear else _nulls(reading)).items()}
     if not nulls and not holes:
         return layer
 

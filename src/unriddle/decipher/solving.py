@@ -78,7 +78,7 @@ def _unhinted(polyglot: Polyglot, request: Request) -> Outcome:
 
 def _with_holes_filled(layer: Layer, kind: type[Layout] | None, pack: Pack, request: Request) -> Layer:
     """The text with a symbol for each one that the user has said is unreadable, from a reading without them."""
-    from unriddle.decipher.mending import mended
+    from unriddle.decipher.mending import mended, nulls_in
 
     marker = request.options.unreadable or ""
     options = replace(request.options, cipher=NAME, breakpoint=False, unreadable=None)
@@ -87,7 +87,7 @@ def _with_holes_filled(layer: Layer, kind: type[Layout] | None, pack: Pack, requ
     guides = [search.best for search in agenda.run(allowance(request)) if isinstance(search.best.key, SubstitutionKey)]
     if not guides:
         raise InputError("--unreadable needs a substitution of letters or tokens")
-    return mended(layer, holes, guides[0], request)
+    return mended(layer, holes, nulls_in(guides[0]), guides[0], request)
 
 
 def _constrained(samples: Sequence[Sample], hints: Hints) -> list[Sample]:

@@ -12,12 +12,24 @@ from unriddle.decipher.families.listing import ListingSearch
 from unriddle.decipher.families.substitution.key import SubstitutionKey
 from unriddle.decipher.hypothesis import Hypothesis, typical_rate
 from unriddle.decipher.kind import Puzzle, Recipe, keyless
-from unriddle.decipher.mending import DAMAGE, QUESTION_MARK, filled, holes_in, mended, solved_again, without_nulls
+from unriddle.decipher.mending import (
+    DAMAGE,
+    QUESTION_MARK,
+    filled,
+    holes_in,
+    mended,
+    nulls_in,
+    nulls_once_mended,
+    solved_again,
+    without_nulls,
+)
 from unriddle.decipher.sample import Sample
 from unriddle.layouts.course import Course
 from unriddle.lm.pack import Pack
 from unriddle.results import Step
 
+MENDINGS = 2
+SHORTFALL_A_SYMBOL = 0.5  # by how much the right key of a damaged text may read worse than "I don't know"
 HOLE_SHARE, NULL_SHARE = 0.04, 0.05  # of the symbols of a puzzle that is made
 
 
@@ -33,7 +45,8 @@ class DamageSearch(ListingSearch):
     def optimistic_cost(self, leader: Hypothesis | None) -> float:
         if leader and leader.sample is self.sample and isinstance(leader.key, SubstitutionKey):
             self._guide = leader
-        if self._settled or not (leader := self._guide) or leader.margin < -tuning.HOPELESS_SHORTFALL:
+        shortfall = max(tuning.HOPELESS_SHORTFALL, SHORTFALL_A_SYMBOL * self.sample.fresh)
+        if self._settled or not (leader := self._guide) or leader.margin < -shortfall:
             return math.inf
         ordinary = typical_rate(self.sample.cipher, self.pack) * self.sample.fresh
         return leader.literal_cost - max(leader.text_cost - ordinary, tuning.SLIP_COST * len(self._holes))
@@ -45,10 +58,19 @@ class DamageSearch(ListingSearch):
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
         leader = self._guide
         assert leader
-        layer = mended(self.sample.layer, self._holes, leader, self.request)
-        if layer is self.sample.layer:
-            return []
-        return solved_again(layer, leader, self.request).hypotheses(self.request.options.top)
+        nulls, found = nulls_in(leader), list[Hypothesis]()
+        for _ in range(MENDINGS):
+            if (layer := mended(self.sample.layer, self._holes, nulls, leader, self.request)) is self.sample.layer:
+                break
+            search = solved_again(layer, leader, self.request)
+            found += search.hypotheses(self.request.options.top)
+            if self.deadline.expired or search.best.margin < 0:
+                break
+            again = nulls_once_mended(self.sample.layer, search.best, self.request)
+            if again is None or again.keys() == nulls.keys():
+                break
+            nulls = again
+        return found
 
 
 class Damage:
