@@ -199,8 +199,10 @@ def parse(arguments: list[str]) -> argparse.Namespace:
     parser = _Parser(prog="unriddle", description="Get scrambled text back.", **_examples(firsts))
     parser.add_argument("--version", action="version", version=f"unriddle {__version__}")
     commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, (job, examples) in COMMANDS.items():
+    named = [name for name in arguments[:1] if name in COMMANDS]  # making every parser takes as long as a search
+    for name in named or COMMANDS:
+        job, examples = COMMANDS[name]
         command = commands.add_parser(name, help=job, description=f"{job[0].upper()}{job[1:]}.", **_examples(examples))
-        for section in _SECTIONS[name] if name in arguments[:1] else ():
+        for section in _SECTIONS[name] if named else ():
             section(command)
     return parser.parse_args(arguments or ["--help"])

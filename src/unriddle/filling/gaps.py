@@ -12,7 +12,7 @@ from unriddle.kernels.lattice import Slot, best_path
 from unriddle.lm.pack import Pack
 from unriddle.parallel import parallel_map
 from unriddle.ranking.probability import cost_of, log_add
-from unriddle.ranking.rescoring import SlotCall
+from unriddle.ranking.slots import SlotCall
 from unriddle.ranking.weights import GAP_SCALE
 from unriddle.text.alphabet import Alphabet
 
@@ -41,6 +41,7 @@ class Gap:
 
 class GapCall(SlotCall):
     job = "gaps"
+    margin, most = 6.5, 8  # swept: the chances of the unlikely options are part of the answer
 
 
 def _signs(piece: str, alphabet: Alphabet) -> int:

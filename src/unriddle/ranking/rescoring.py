@@ -3,14 +3,12 @@
 from abc import ABC, abstractmethod
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import ClassVar, NamedTuple, Protocol
 
 from unriddle.kernels.deadline import Deadline
 from unriddle.lm.pack import Pack
 from unriddle.ranking.probability import log_add
 from unriddle.ranking.weights import Features, LinearModel
-from unriddle.text.orthography import no_features
 
 
 class Excerpt(NamedTuple):
@@ -101,23 +99,3 @@ def rescore(calls: Sequence[CloseCall], rescorers: Sequence[Rescorer], pack: Pac
     for rescorer in rescorers:
         for call, opinion in zip(calls, opinions(calls, rescorer, deadline), strict=True):
             weigh(call, opinion, rescorer, pack)
-
-
-@dataclass
-class SlotCall(CloseCall):
-    """The ways to write one run of a text of plain ids. Only if they are all of one length can it have `features`."""
-
-    pack: Pack
-    text: bytes
-    features: "array[int] | None"
-    run: range
-    options: Sequence[bytes]
-    costs: list[float]
-
-    margin, most = 3.2, 4
-
-    def excerpts(self, options: Sequence[int], before: int, after: int) -> Iterator[Excerpt]:
-        start, end = max(self.run.start - before, 0), self.run.stop
-        texts = [self.text[start : self.run.start] + self.options[at] + self.text[end : end + after] for at in options]
-        features = self.features[start : end + after] if self.features else no_features(max(map(len, texts)))
-        yield Excerpt(options, texts, features, lambda: [*map(self.pack.alphabet.spell, texts)])

@@ -7,7 +7,8 @@ from unriddle import tuning
 from unriddle.lm.pack import Pack
 from unriddle.neural.rescorers import LSTMRescorer
 from unriddle.ranking.probability import cost_of, probabilities
-from unriddle.ranking.rescoring import Excerpt, SlotCall, rescore
+from unriddle.ranking.rescoring import Excerpt, rescore
+from unriddle.ranking.slots import SlotCall
 from unriddle.unshuffling.shuffled import Passage, Shuffled
 
 MOST_RESCORED = 24  # words of a passage; prose has about a third as many close calls
