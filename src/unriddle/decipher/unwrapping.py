@@ -105,7 +105,9 @@ class _Tree:
         for outer in (layer, *self._turned(layer)):
             text = outer.text.strip()
             for code in self.codes:
-                for guess in code.guesses(text) if not (code.in_place and layer.span) else ():
+                for guess in (
+                    () if (code.in_place and layer.span) or self.request.deadline.expired else code.guesses(text)
+                ):
                     if not self.request.deadline.expired and (inner := undone(outer, code, guess)):
                         decisive = code.is_decisive(text, guess.settings, inner.text)
                         if decisive or outer is layer or not code.in_place:  # a turn makes a few escapes by chance

@@ -28,8 +28,11 @@ for _at in range(1024):
 def _sweep(scorer: IncrementalScorer, offers: BytesP, random: u64, temperature: cython.float) -> cython.float:
     """Offer every slot one random letter of the `offers`, and return the change in cost."""
     total: cython.float = 0
+    following: u64 = extend(random, 0)
     for i in range(scorer.movers):
-        random = extend(random, i)
+        random, following = following, extend(following, i + 1)
+        if i + 1 < scorer.movers:
+            scorer.fetch(scorer.movable[i + 1], offers[following >> 54])
         plain: cython.int = offers[random >> 54]
         limit: cython.float = temperature * _EXPONENTIAL[random >> 32 & 1023]
         change: cython.float = scorer.change(scorer.movable[i], plain, limit)

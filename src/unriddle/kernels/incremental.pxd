@@ -9,7 +9,7 @@ cdef class IncrementalScorer:
     cdef int keys, movers
     cdef readonly bint feasible
     cdef int[::1] edges, slots, rows, counts, fresh_counts, starts, windows, weights, cells, movable, owners
-    cdef u8[::1] key, locked, guessed, plain, scratch
+    cdef u8[::1] key, locked, guessed, plain, scratch, costs
     cdef u64[::1] banned
     cdef float[::1] choice_costs
     cdef int totals[MAX_SYMBOLS]
@@ -22,8 +22,11 @@ cdef class IncrementalScorer:
     cdef bint breaks_a_ban(self) noexcept nogil
     cdef int partner(self, int slot, int plain) noexcept nogil
     cdef int touched(self, int slot) noexcept nogil
+    cdef inline int rise(self, int window, int shift) noexcept nogil
+    cdef void fetch(self, int slot, int plain) noexcept nogil
     cdef float change(self, int slot, int plain, float limit) noexcept nogil
     cdef void shift(self, int slot, int plain) noexcept nogil
+    cdef void look_up(self, int slot) noexcept nogil
     cdef void move(self, int slot, int plain) noexcept nogil
     cdef double key_cost(self) noexcept nogil
     cdef double full_cost(self, double* text_cost) noexcept nogil

@@ -9,6 +9,7 @@ from array import array
 
 import cython
 from cython.cimports.libc.string import memset
+from cython.cimports.unriddle.kernels.intrinsics import prefetch
 from cython.cimports.unriddle.kernels.problem import Problem
 from cython.cimports.unriddle.lm.types import MAX_SYMBOLS, UNMAPPED, Bytes, BytesP, u8
 
@@ -22,6 +23,8 @@ _STEP = cython.declare(cython.float, GRID_STEP)
 _REPEATED = cython.declare(cython.int, REPEATED)
 _HOPELESS = cython.declare(cython.float, tuning.STEP_MARGIN)
 _FORBIDDEN = cython.declare(cython.float, 1e30)
+
+_FETCHED = cython.declare(cython.int, 5)  # swept: cells of each slot that are loaded ahead
 _FREE = cython.declare(cython.int, -1)
 _TAKEN = cython.declare(cython.int, -2)
 
@@ -31,6 +34,7 @@ class IncrementalScorer:
 
     `cells[w]` is the table's cell for the n-gram that starts at w. Slot s is in the n-grams
     `windows[starts[s]:starts[s + 1]]`, and adds its letter times `weights` to their cells.
+    `costs[w]` is what the table has in that cell.
     `owners[rows[s] + letter]` is the slot that has a letter in the key of slot s.
     """
 
@@ -44,6 +48,7 @@ class IncrementalScorer:
         self.windows, self.weights = zero * (problem.length * problem.order), zero * (problem.length * problem.order)
         self.key, self.guessed, self.owners = bytearray(slots), bytearray(slots), zero * (self.keys * MAX_SYMBOLS)
         self.plain, self.scratch = bytearray(problem.length), bytearray(SCRATCH * problem.length)
+        self.costs = bytearray(problem.length)
         self.locked = bytearray([UNMAPPED]) * slots
         self.banned = (
             array("Q", problem.cipher.banned) * self.keys if problem.cipher.banned else array("Q", [0]) * slots
@@ -140,6 +145,7 @@ class IncrementalScorer:
             self.cells[window] = 0
             for at in range(window, window + self.problem.order):
                 self.cells[window] = self.cells[window] * self.problem.base + self.plain[at]
+            self.costs[window] = self.grid[self.cells[window]]
 
     def breaks_a_ban(self) -> cython.bint:
         """Only a guess of `load` can, when no other letter was left."""
@@ -157,6 +163,19 @@ class IncrementalScorer:
 
     def touched(self, slot: cython.int) -> cython.int:
         return self.starts[slot + 1] - self.starts[slot] if slot >= 0 else 0
+
+    def rise(self, window: cython.int, shift: cython.int) -> cython.int:
+        """By how much an n-gram's cost would rise, in steps, if its cell moved."""
+        return self.grid[self.cells[window] + shift] - self.costs[window]
+
+    def fetch(self, slot: cython.int, plain: cython.int) -> cython.void:
+        """Start to load the first cells that `change` will read."""
+        other: cython.int = self.owners[self.rows[slot] + plain]
+        shift: cython.int = plain - self.key[slot]
+        for k in range(self.starts[slot], self.starts[slot] + min(self.touched(slot), _FETCHED)):
+            prefetch(self.grid + self.cells[self.windows[k]] + shift * self.weights[k])
+        for k in range(self.starts[max(other, 0)], self.starts[max(other, 0)] + min(self.touched(other), _FETCHED)):
+            prefetch(self.grid + self.cells[self.windows[k]] - shift * self.weights[k])
 
     def change(self, slot: cython.int, plain: cython.int, limit: cython.float) -> cython.float:
         """By how much a step would raise the cost. It gives up on one that is plainly going to pass `limit`."""
@@ -178,22 +197,18 @@ class IncrementalScorer:
         while i < i_end and j < j_end:  # both lists rise, and an n-gram that is in both must be counted once
             mine: cython.int = self.windows[i] <= self.windows[j]
             theirs: cython.int = self.windows[j] <= self.windows[i]
-            cell: cython.int = self.cells[min(self.windows[i], self.windows[j])]
-            total += (
-                self.grid[cell + (plain - old) * (mine * self.weights[i] - theirs * self.weights[j])] - self.grid[cell]
-            )
+            window: cython.int = min(self.windows[i], self.windows[j])
+            total += self.rise(window, (plain - old) * (mine * self.weights[i] - theirs * self.weights[j]))
             i += mine
             j += theirs
             if total > hopeless:
                 return _FORBIDDEN
         for k in range(i, i_end):
-            cell = self.cells[self.windows[k]]
-            total += self.grid[cell + (plain - old) * self.weights[k]] - self.grid[cell]
+            total += self.rise(self.windows[k], (plain - old) * self.weights[k])
             if total > hopeless:
                 return _FORBIDDEN
         for k in range(j, j_end):
-            cell = self.cells[self.windows[k]]
-            total += self.grid[cell - (plain - old) * self.weights[k]] - self.grid[cell]
+            total += self.rise(self.windows[k], (old - plain) * self.weights[k])
         if not self.problem.homophonic:
             return total * _STEP
         # The more symbols share a letter, the more each choice among them costs: this stops a collapse onto e and t.
@@ -209,6 +224,10 @@ class IncrementalScorer:
         self.totals[plain] += self.fresh_counts[slot]
         self.key[slot] = plain
 
+    def look_up(self, slot: cython.int) -> cython.void:
+        for i in range(self.starts[slot], self.starts[slot + 1]):
+            self.costs[self.windows[i]] = self.grid[self.cells[self.windows[i]]]
+
     def move(self, slot: cython.int, plain: cython.int) -> cython.void:
         """Take a step that `change` allows. The step back undoes it."""
         other: cython.int = self.partner(slot, plain)
@@ -216,6 +235,8 @@ class IncrementalScorer:
         self.shift(slot, plain)
         if other >= 0:
             self.shift(other, old)
+            self.look_up(other)
+        self.look_up(slot)
         if not self.problem.homophonic:
             self.owners[self.rows[slot] + plain] = slot
             self.owners[self.rows[slot] + old] = other

@@ -112,7 +112,7 @@ class OneKeySearch:
             return None
         # Wrong keys come near "I don't know", but seldom far below it. So a wide margin needs less search.
         patience = budget / (LATE if nbest.request.options.effort == "deep" else 1)
-        last = 2 * LATE if nbest.fresh < tuning.SURE_LENGTH else LATE
+        last = 2 * LATE if nbest.fresh < tuning.SURE_LENGTH and not nbest.cipher.homophonic else LATE
         # Under a step that is only a guess, the text as it was given needs the work more.
         if nbest.sample.layer.speculative or (nbest.fresh > tuning.AMPLE_LENGTH and not nbest.cipher.homophonic):
             last = LATE // 2

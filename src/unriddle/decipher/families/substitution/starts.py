@@ -17,6 +17,7 @@ from unriddle.parallel import parallel_map
 BEAM_RUN = 200  # symbols after which a beam has learnt what it will
 BEAM_STEP_WORK = 10  # in table look-ups, for one hypothesis and position; three times that if spaces are hidden
 CACHED = 2000  # symbols; annealing a longer text misses the processor's cache
+FEWEST_FOR_A_KEY, FEWEST_FOR_HOMOPHONES = 30, 150  # symbols; many keys read a shorter text, so it gets no more sweeps
 MOST_BEAMS = 9
 RULE_KEYS, RULE_OPENING, RULE_SLACK = 4, 24, 14.0
 SALVAGED, MOST_SALVAGES = 8, 16  # positions that are kept of a false reading, and from how many places
@@ -52,7 +53,7 @@ def effort(keys: KeyList, budget: int) -> Effort:
         restarts = 0  # on a few words, annealing finds nothing that wide beams miss
     growth = 1 if cipher.spaced else 2
     width = round(width * budget ** (3 - growth) * min(max(120 / length, 1), 4))
-    sweeps = min(max(lookups * budget // length, 100), lookups * budget // 30)
+    sweeps = max(lookups * budget // max(length, FEWEST_FOR_HOMOPHONES if cipher.homophonic else FEWEST_FOR_A_KEY), 100)
     return Effort(min(int(beams * budget**growth), MOST_BEAMS), width, restarts * budget, sweeps)
 
 
