@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import takewhile
 
 from unriddle import tuning
 from unriddle.decipher import frames
@@ -68,7 +69,7 @@ class RekeyingSearch(ListingSearch):
         # An excerpt cannot show in which order long runs of letters go, so the one reversal brings in the other.
         if any(code.name == "words-backwards" for _, code, _ in ranked) and self.request.allows(BACKWARDS.name):
             ranked.append((ranked[0][0], BACKWARDS, Guess({})))
-        for cost, code, guess in ranked:
+        for cost, code, guess in takewhile(lambda _: not self.deadline.expired, ranked):
             back_again = code is BACKWARDS and layer.steps and layer.steps[-1]["cipher"] == BACKWARDS.name
             if cost < ranked[0][0] + tuning.FAR_FETCHED and not back_again and (inner := undone(layer, code, guess)):
                 inner = replace(inner, key_cost=inner.key_cost + guess.cost)
