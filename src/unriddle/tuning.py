@@ -38,7 +38,7 @@ UNASKED_CHANGE_COST = 12.0  # for a change of key that the user did not announce
 EXCHANGE_COST = 7.0  # for a key that is another with two letters exchanged
 CODE_COST = 4.0  # for a code with its commonest settings
 ROT18_COST, NUMBERS_WEIGHT = 2.5, 0.6  # over ROT13; and the weight of what the numbers cost under each
-SLIP_COST = 6.0  # for a mistyped letter, in a text that has any
+SLIP_COST = 6.0  # needed: for a mistyped letter, in a text that has any
 SWITCH_COST = 6.0  # for going from language to an unexplained stretch, or back
 REPEAT_FACTOR = 2.0  # swept: times the log of a text's length, the shortest run that is paid for as a pointer
 SHORT_REPEAT = 5  # swept: every other start counts even repeats this short only once
@@ -68,7 +68,7 @@ FAR_FETCHED = 25.0  # hints are not tried in a layout that looks this much worse
 
 # Substitution. An effort is for a budget of 1: beams, their width, restarts of the annealer, and its look-ups
 SPACED_EFFORT, UNSPACED_EFFORT, HOMOPHONIC_EFFORT = (1, 100, 2, 40_000), (0.5, 300, 4, 65_000), (0, 0, 4, 800_000)
-SALVAGE_WIDTH = 150
+SALVAGE_WIDTH = 150  # needed: of the beams that keep a few letters of a false reading
 CHANGE_WIDTH = 560  # swept: of the beams for two keys
 SURE_RATIO = 1.15  # swept: of the typical cost, under which one side of a change needs no second round
 FEW_WORDS, SURE_LENGTH = 60, 120  # symbols; from the second on, a search that three rounds have not settled is given up

@@ -195,3 +195,11 @@ def test_a_reversal_is_not_taken_for_a_route(story, name, start):
 def test_a_shift_of_ascii_leaves_other_characters_alone():
     plain = "Zora left at 10\u00bd\u2014well before the ferry came in."
     assert unriddle.decode(unriddle.encode(plain, cipher="ascii-shift", key="60")).plaintext == plain
+
+
+@pytest.mark.parametrize("codes", [["bacon", "binary", "octal"], ["morse", "hex", "rot47"]])
+def test_codes_that_parse_by_chance_do_not_crowd_out_the_true_ones(story, letters, codes):
+    for start in range(0, 800, 200):
+        truth = " ".join(story[start : start + 100].split()[1:-1])
+        found = letters(unriddle.decode(unriddle.encode(truth, cipher=codes, seed=start)).plaintext)
+        assert found == letters(truth)

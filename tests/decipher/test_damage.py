@@ -44,3 +44,9 @@ def test_a_misspelt_word_comes_back_as_written_and_doubtful(paragraph, letters, 
 def test_the_course_cipher_never_loses_a_letter_as_a_null(story):
     text = unriddle.encode(story[:700].replace("q", "k").replace("th", "tqh"), layout="course")
     assert len(unriddle.decode(text, layout="course").plaintext) == len(text)
+
+
+@pytest.mark.parametrize("seed", [0, 5, 21])
+def test_a_letter_that_was_misread_at_first_is_not_lost_as_a_null(story, seed):
+    made = unriddle.puzzle(story[60 * seed :][:500], cipher=["substitution", "damage"], layout="tokens", seed=seed)
+    assert sorted(unriddle.decode(made.ciphertext).steps[0]["nulls"]) == made.steps[0]["nulls"]

@@ -135,3 +135,9 @@ def test_unshuffle_doubts_what_is_not_language(text):
 
 def test_fill_doubts_a_gap_in_what_is_not_language():
     assert unriddle.fill("vkj xqzvw jkq_ wplrtn zzgh kqpx").confidence < 0.5
+
+
+def test_plain_text_with_odd_counts_is_not_taken_for_a_transposition():
+    text = "To look at cheap coats is as base as to crat to cheap kings."
+    result = unriddle.decode(text)
+    assert (result.plaintext, result.steps) == (text, ())

@@ -21,8 +21,8 @@ from unriddle.lm.pack import Pack
 from unriddle.options import MAX_CODES
 from unriddle.results import Step
 
-MOST_TEXTS = 200  # that are looked into, in the whole tree
-SHORT, LONG, LONGEST_CHECKED = 40, 20_000, 200_000  # characters
+MOST_TEXTS, MOST_A_BRANCH = 300, 60  # that are looked into: in the whole tree, and under one outermost code
+SHORT, LONG, LONGEST_CHECKED = 200, 20_000, 200_000  # characters
 MOST_LEAVES, MOST_TURNED = 12, 2
 SHORTEST_DECISIVE = 8  # characters; a shorter text may come out by chance
 USUAL_SEPARATORS, LOST_COST = " \n,:-/|", 4.0
@@ -57,7 +57,7 @@ def undone(layer: Layer, code: Code, guess: Guess) -> Layer | None:
 
 
 def _rough_cost(layer: Layer, pack: Pack) -> float:
-    """With no key. A short text has no time to teach the model that learns from it, but may read as it stands."""
+    """With no key. A short text teaches the model that learns from it little, but may read as it stands."""
     reading = as_it_stands(layer, pack) if len(layer.text) < SHORT else None
     spelt = layer.cost + spelling_cost(layer.text) * max(len(layer.text) / LONGEST, 1)
     return min(spelt, reading.cost) if reading else spelt
@@ -89,7 +89,7 @@ def _is_plain(layer: Layer, pack: Pack) -> bool:
 
 class _Tree:
     def __init__(self, pack: Pack, request: Request) -> None:
-        self.pack, self.request, self.opened = pack, request, 0
+        self.pack, self.request, self.opened, self.limit = pack, request, 0, MOST_TEXTS
         self.codes, self.turns = ([code for code in codes if request.allows(code.name)] for codes in (CODES, TURNS))
 
     def _turned(self, layer: Layer) -> Iterator[Layer]:
@@ -126,8 +126,8 @@ class _Tree:
 
     def leaves(self, layer: Layer) -> list[Layer]:
         """The layers under this one that are worth a search, and it too unless it is surely a code."""
-        self.opened += 1
-        if self.opened > MOST_TEXTS or len(layer.steps) >= MAX_CODES or self.request.deadline.expired:
+        self.opened, is_root = self.opened + 1, not self.opened
+        if self.opened > self.limit or len(layer.steps) >= MAX_CODES or self.request.deadline.expired:
             return [layer]
         if _is_plain(layer, self.pack):
             return [layer]
@@ -135,6 +135,7 @@ class _Tree:
         settled = False
         for inner, decisive, whole in sorted(self._children(layer), key=lambda child: child.layer.cost):
             if inner.text not in branches:
+                self.limit = min(self.opened + MOST_A_BRANCH, MOST_TEXTS) if is_root else self.limit
                 branches[inner.text] = own = self.leaves(inner)
                 settled |= whole and (decisive or inner not in own)
                 if (

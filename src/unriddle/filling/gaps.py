@@ -20,7 +20,7 @@ CONTEXT, REMEMBERED = 60, 2000  # symbols on each side of a gap that are read, a
 MOST_TOGETHER = 40
 ALONE = 4  # the networks are asked about a gap only if no other is this near
 WIDTH, CUT_COST = 400, 6.0
-PRINT_MARGIN = 11.0  # an option that is this far behind gets only a rough cost as print
+PRINT_MARGIN = 11.0  # needed: an option that is this far behind gets only a rough cost as print
 LONGEST_SIGNS = 12  # characters beside a gap that are read with it
 
 # The words that follow a gap are evidence about it, which they would not be if they were expected anyway.

@@ -39,7 +39,8 @@ SHORT_PERIOD = 10
 RAREST = 17.5  # the cost of a keyword in the second pass; English has as many words up to here as common ones
 SHORTLIST = 2000  # swept: keywords whose columns are lined up by bigrams too
 AGAIN, RESTARTS = 4, 3  # swept: the best few keywords of type IV, and the further walks that each gets
-TRIED, STEPS = 8, 6000  # cipher alphabets of each type, and the steps of annealing for each
+TRIED, TRIED_MIXED = 8, 40  # cipher alphabets of types II and III, and of type IV
+STEPS = 6000  # of annealing for each
 MOVING_STEPS = 40_000  # the best of each type are annealed with the cipher alphabet moving too
 HEAT, MOVING_HEAT = 0.035, 0.022  # the first temperature, for each letter of the text
 SIMILAR = 12  # keywords that are tried in place of an alphabet that annealing has found
@@ -184,8 +185,8 @@ class QuagmireSearch(ListingSearch):
             return self._tried(name, period, [b""] * RESTARTS * (2 if common else 3), 2 * STEPS)
         ranked = self._ranked(KINDS[name], period, common)
         # With the plain alphabet to find, a walk from the right keyword fails one time in three.
-        again = ranked[:AGAIN] * RESTARTS if KINDS[name] == MIXED else []
-        return self._tried(name, period, again + ranked[:TRIED], STEPS)
+        words = ranked[:AGAIN] * RESTARTS + ranked[:TRIED_MIXED] if KINDS[name] == MIXED else ranked[:TRIED]
+        return self._tried(name, period, words, STEPS)
 
     def _with_keywords(self, find: Find, side: int, common: bool) -> Iterator[Find]:
         """With an alphabet that a word has made in place of one that annealing has left near it."""

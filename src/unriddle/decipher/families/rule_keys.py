@@ -77,9 +77,8 @@ class RuleKeys:
     def searches(self, samples: Sequence[Sample], request: Request) -> list[FamilySearch]:
         if not request.allows(NAME, *self.names) or request.options.breakpoint or samples[0].layer.keys == "none":
             return []
-        layer = samples[0].layer
-        # In a text of some length, the search for any key tries these first, and is soon enough.
-        likely = (layer.steps and not layer.speculative) or not request.allows(NAME)
+        # Under a step that is only a guess, the search for any key tries these first, and is soon enough.
+        likely = not samples[0].layer.speculative or not request.allows(NAME)
         wanted = (each for each in samples if likely or each.asides or each.fresh < tuning.FEW_WORDS)
         return [RuleKeySearch(sample, request) for sample in wanted if sample.cipher.ranks]
 

@@ -32,7 +32,7 @@ from unriddle.unshuffling.shuffling import shuffle
 
 SHUFFLED = "shuffled-words"
 SHUFFLED_COST = 6.0
-UNLISTED_COST = 5.0  # for a word that is not common, besides its letters
+UNLISTED_COST = 5.0  # needed: for a word that is not common, besides its letters
 REPEAT_POWER = 0.7  # a word counts this power of the times that it occurs
 MOST_WORDS = 300  # different ones, on which the key is solved
 RESTARTS, STEPS = 4, 25_000  # for a budget of 1

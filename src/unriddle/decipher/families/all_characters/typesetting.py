@@ -23,10 +23,10 @@ DIGITS = "1029384756"  # given out in this order, to the commonest symbols first
 PLACES, PASSES = 8, 3
 FREQUENT = 15  # occurrences from which a letter is surely right, and only its case is open
 WORDS_AROUND, LONGEST_REACH = 2, 24
-MARGIN = 18.0  # a character that falls this far behind is not tried at further places
+MARGIN = 18.0  # needed: a character that falls this far behind is not tried at further places
 SCALE = 0.6  # of costs that are taken as probabilities
-DIGIT_COST = 2.0
-SHARED_COST = 9.0  # for a character that another symbol has too
+DIGIT_COST = 2.0  # needed
+SHARED_COST = 9.0  # needed: for a character that another symbol has too
 UNMOVED_GAIN = 6.0  # for a sign that stands for itself, in a text whose space does
 CHARACTER_COST = math.log(70)  # in the key
 

@@ -10,7 +10,7 @@ from unriddle import tuning
 from unriddle.decipher.families.substitution.key import plain_of
 from unriddle.kernels.cipher import UNMAPPED, Cipher, Segment, Segments
 
-INSIDE_A_WORD_COST = 6.0  # for a change of key there, in a text that shows its words
+INSIDE_A_WORD_COST = 6.0  # needed: for a change of key there, in a text that shows its words
 CLEAR_PASSAGES_COST = 4.0  # for having any
 
 
