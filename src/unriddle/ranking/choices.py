@@ -1,7 +1,7 @@
 """Answers that are a text with independent choices in it, as for shuffled words and gaps."""
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from operator import itemgetter
@@ -32,13 +32,14 @@ class Choice:
         return self.options[0][1]
 
 
-def written(text: str, picks: Sequence[tuple[Choice, int]]) -> str:
+def written(text: str, picks: Iterable[tuple[Choice, int]]) -> str:
     """The text with the numbered option of each of these choices."""
     pieces, done = [], 0
-    for offset, option in sorted((at, choice.options[pick][0]) for choice, pick in picks for at in choice.offsets):
+    placed = ((at, choice.options[pick][0]) for choice, pick in picks for at in choice.offsets)
+    for offset, option in sorted((at, option) for at, option in placed if not text.startswith(option, at)):
         pieces += [text[done:offset], option]
         done = offset + len(option)
-    return "".join([*pieces, text[done:]])
+    return "".join([*pieces, text[done:]]) if pieces else text
 
 
 class ChoiceCall(CloseCall):
@@ -112,7 +113,7 @@ def _alternatives(text: str, choices: Sequence[Choice], sure: float, count: int)
 
 def result(text: str, choices: Sequence[Choice], unexplained: Sequence[int], sure: float, top: int) -> Result:
     """The `unexplained` offsets are doubtful, besides those at which a close choice's options differ."""
-    plaintext = written(text, [(choice, 0) for choice in choices])
+    plaintext = written(text, ((choice, 0) for choice in choices))
     bar = 1 - tuning.DOUBTFUL_CHANCE
     if sure < SURE:
         bar = max(bar, min((choice.chance for choice in choices), default=0))

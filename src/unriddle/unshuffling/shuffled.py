@@ -4,7 +4,7 @@ import math
 from array import array
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import accumulate, compress, count
 
 from unriddle import tuning
@@ -51,15 +51,15 @@ class Shuffled:
         self.pack, self.beam, self.parts = pack, beam, split_words(WORD, text)
         self.words, gaps = self.parts[1::2], self.parts[::2]
         self.features = features_of(self.words, gaps, [not word.islower() for word in self.words])
-        tails = {gap: pack.alphabet.ids(". " if is_stop(gap) else " ") for gap in set(gaps)}
-        self.tails = [tails[gap] for gap in gaps[1:]]
+        self.stops = bytes(map(cache(is_stop), gaps[1:]))  # whether each word ends a sentence
+        self.tails = pack.alphabet.ids(" "), pack.alphabet.ids(". ")
         self.mode, self.deadline, self.candidates = FREE, deadline, WordCandidates(pack, beam, deadline)
         self._options_of = lru_cache(RECENT)(lambda word: self.options_of(word, 1 if self.mode is SOME else None))
 
     def runs(self) -> Iterator[range]:
         start = 0
         while start < len(self.words):
-            ends = (at + 1 for at in range(start + PASSAGE, start + 2 * PASSAGE) if len(self.tails[at]) > 1)
+            ends = (at + 1 for at in range(start + PASSAGE, start + 2 * PASSAGE) if self.stops[at])
             stop = len(self.words) if start + 2 * PASSAGE >= len(self.words) else next(ends, start + PASSAGE)
             yield range(start, stop)
             start = stop
@@ -103,12 +103,12 @@ class Shuffled:
 
     def pieces(self, passage: Passage) -> list[bytes]:
         """Each word as it is taken, with the space or period after it; nothing for an unreadable one."""
-        return [ids and ids + self.tails[at] for at, ids in zip(passage.run, passage.taken(), strict=True)]
+        return [ids and ids + self.tails[self.stops[at]] for at, ids in zip(passage.run, passage.taken(), strict=True)]
 
     def read(self, run: range, options: list[list[Option]], remembered: Sequence[bytes] = ()) -> Passage:
         """The `remembered` words count as likely to recur."""
         slots = [
-            (own, b"" if own is UNREADABLE else self.tails[at], self.features[at])
+            (own, b"" if own is UNREADABLE else self.tails[self.stops[at]], self.features[at])
             for at, own in zip(run, options, strict=True)
         ]
         picks, probabilities = best_path(

@@ -87,7 +87,7 @@ class Unshuffled:
         found = parallel_map(lambda run: _solve(shuffled, run, options), shuffled.runs())
         self._chance = math.prod(each.chance for each in found) * (mode_chance if shuffled.mode is NONE else 1)
         self.choices = choices_of(shuffled, (doubt for each in found for doubt in each.doubts))
-        self.text = written("".join(shuffled.parts), [(choice, 0) for choice in self.choices])
+        self.text = written("".join(shuffled.parts), ((choice, 0) for choice in self.choices))
         self._unexplained = [at for each in found for at in each.unexplained]
 
     def unexplained(self) -> list[int]:
