@@ -50,3 +50,12 @@ def test_the_course_cipher_never_loses_a_letter_as_a_null(story):
 def test_a_letter_that_was_misread_at_first_is_not_lost_as_a_null(story, seed):
     made = unriddle.puzzle(story[60 * seed :][:500], cipher=["substitution", "damage"], layout="tokens", seed=seed)
     assert sorted(unriddle.decode(made.ciphertext).steps[0]["nulls"]) == made.steps[0]["nulls"]
+
+
+@pytest.mark.parametrize("every", [19, 31])
+def test_nulls_are_dropped_where_a_number_stands_for_the_space(every):
+    truth = "it was the best of times for the little town and the people who lived there went about their work"
+    truth += " with a light heart"
+    numbers = (27 if char == " " else ord(char) - 96 for char in truth)
+    text = " ".join(f"{number}{' 99' * (at % every == 3)}" for at, number in enumerate(numbers))
+    assert unriddle.decode(text).plaintext == truth

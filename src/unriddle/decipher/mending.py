@@ -20,7 +20,7 @@ from unriddle.errors import InputError
 from unriddle.kernels.cipher import UNMAPPED
 from unriddle.kernels.dense import DenseTable
 from unriddle.kernels.transcription import decipher, symbol_counts
-from unriddle.layouts.layout import Layout
+from unriddle.layouts.layout import Layout, Unfit
 from unriddle.layouts.words import Words
 from unriddle.ranking.probability import probabilities
 from unriddle.text.alphabet import capital, small
@@ -119,7 +119,12 @@ def nulls_once_mended(layer: Layer, reading: Hypothesis, request: Request) -> di
     """`nulls_in` a layer, under the key that it got once mended. At first, a misread letter may pass for a null."""
     restored = reading.sample.layer.steps[-1]["restored"]
     text = filled(layer.text, [at for at, _ in restored], [symbol for _, symbol in restored])
-    nbest = NBest(reading.sample.of_layer(replace(layer, text=text), homophonic=True), request)  # nulls take no letter
+    # Where the layout can have homophones, a null then takes no letter away from the symbol that has it.
+    homophonic = not reading.sample.layout.variant.get("space_token")
+    try:
+        nbest = NBest(reading.sample.of_layer(replace(layer, text=text), homophonic), request)
+    except Unfit:
+        return None
     return nulls_in(nbest.judged(borrowed)) if (borrowed := nbest.borrowed(reading)) else None
 
 

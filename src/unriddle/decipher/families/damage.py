@@ -36,8 +36,9 @@ HOLE_SHARE, NULL_SHARE = 0.04, 0.05  # of the symbols of a puzzle that is made
 class DamageSearch(ListingSearch):
     """It starts from a leader that is partly right, as a few bad symbols do not hide the key."""
 
-    label, work_a_symbol = "nulls and unreadable symbols", 4000.0
+    label, rounds, work_a_symbol = "nulls and unreadable symbols", 2, 4000.0
     _guide: Hypothesis | None = None  # the last leader that was a substitution of this sample
+    _tried: Hypothesis | None = None  # the last that was mended
 
     def promise(self) -> float:
         return math.inf
@@ -48,15 +49,21 @@ class DamageSearch(ListingSearch):
         shortfall = max(tuning.HOPELESS_SHORTFALL, SHORTFALL_A_SYMBOL * self.sample.fresh)
         if self._settled or not (leader := self._guide) or leader.margin < -shortfall:
             return math.inf
+        if self._tried and not self._tried.margin < -tuning.HOPELESS_SHORTFALL < leader.margin:
+            return math.inf  # only a poor key deserves a second round, and only once there is a good one
         ordinary = typical_rate(self.sample.cipher, self.pack) * self.sample.fresh
         return leader.literal_cost - max(leader.text_cost - ordinary, tuning.SLIP_COST * len(self._holes))
+
+    def reached_cost(self) -> float:
+        """Even if a round has found nothing to mend."""
+        return min(super().reached_cost(), self._guide.literal_cost if self._guide else math.inf)
 
     @cached_property
     def _holes(self) -> list[int]:
         return holes_in(self.sample.layout) if QUESTION_MARK in self.sample.layout.text else []
 
     def search(self, budget: int, leader: Hypothesis | None) -> Iterable[Hypothesis]:
-        leader = self._guide
+        leader = self._tried = self._guide
         assert leader
         nulls, found = nulls_in(leader), list[Hypothesis]()
         for _ in range(MENDINGS):
