@@ -32,7 +32,8 @@ def allowance(request: Request) -> float:
 
 def searches_for(samples: Sequence[Sample], need: Need, request: Request) -> list[FamilySearch]:
     """Of the families that this need calls on, for the samples of one layer."""
-    called = [family for family in families(need) if family.takes_hints or not request.guide]
+    known = families(need, not request.options.is_substitution)
+    called = [family for family in known if family.takes_hints or not request.guide]
     called = [family for family in called if family.composes or not samples[0].layer.speculative]
     return [search for family in called for search in family.searches(samples, request)]
 

@@ -15,7 +15,8 @@ class Need(IntEnum):
 
 
 @cache
-def families(need: Need) -> tuple[Family, ...]:
+def families(need: Need, codes: bool = True) -> tuple[Family, ...]:
+    """Without `codes`, the family whose steps are codes is left out, as it is slow to import."""
     if need is Need.ALWAYS:
         from unriddle.decipher.families.substitution import Substitution
 
@@ -24,10 +25,14 @@ def families(need: Need) -> tuple[Family, ...]:
         from unriddle.decipher.families.all_characters import AllCharacters
         from unriddle.decipher.families.damage import Damage
         from unriddle.decipher.families.patchwork import Patchwork
-        from unriddle.decipher.families.rekeying import Rekeying
         from unriddle.decipher.families.rule_keys import RuleKeys
 
-        return RuleKeys(), Rekeying(), AllCharacters(), Patchwork(), Damage()
+        keyed = AllCharacters(), Patchwork(), Damage()
+        if not codes:
+            return RuleKeys(), *keyed
+        from unriddle.decipher.families.rekeying import Rekeying
+
+        return RuleKeys(), Rekeying(), *keyed
     from unriddle.decipher.families.periodic import Periodic
     from unriddle.decipher.families.quagmire import Quagmire
     from unriddle.decipher.families.shuffled_words import ShuffledWords

@@ -47,6 +47,10 @@ class AllCharactersSearch(ListingSearch):
     def promise(self) -> float:
         return self._letters.optimistic_cost(None)
 
+    def is_wanted(self, leader: Hypothesis | None) -> bool:
+        """A first round that has found nothing is enough, if the text reads well without a symbol for the space."""
+        return not (self._runs and not self.found and leader and leader.reads and not leader.is_hard)
+
     def work(self, budget: int) -> float:
         return self._letters.work(budget)
 
