@@ -14,7 +14,7 @@ from unriddle.ranking.weights import CIPHER_SCALE
 from unriddle.text.orthography import MAY_OPEN, REPEATED, no_features
 
 GRAIN = 16  # windows end on multiples of this, so that readings can share them
-LONG, LONG_BESIDE_THE_BEST = 300, 80  # symbols; the second is for a reading that is only a few letters from the best
+SHORT = 300  # symbols
 
 
 def _windows(places: Sequence[int], length: int, before: int, after: int) -> Iterator[range]:
@@ -52,11 +52,9 @@ def _content(hypothesis: Hypothesis) -> tuple[str, str]:
 def ranked_costs(hypotheses: Sequence[Hypothesis]) -> dict[Hypothesis, float]:
     """Those with distinct letters, best first. A long one is judged along its text only if the best needs that."""
     first = min(hypotheses, key=lambda each: each.literal_cost)
-
-    def is_long(each: Hypothesis) -> bool:
-        return len(each.plain) >= (LONG_BESIDE_THE_BEST if each.sample is first.sample else LONG)
-
-    costs = {each: each.literal_cost if is_long(each) and not first.unexplained else each.cost for each in hypotheses}
+    costs = {
+        each: each.cost if first.unexplained or len(each.plain) < SHORT else each.literal_cost for each in hypotheses
+    }
     for each in hypotheses:
         if each.key.cost < tuning.RULE_COST:
             bar = costs[each] - each.key.cost - tuning.SLIP_COST  # no dearer text could make it cheaper
